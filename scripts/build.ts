@@ -1,0 +1,21 @@
+import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
+import { build, type BuildOptions } from "esbuild";
+
+// The editor runs these on its own Node 22.
+const forNode: BuildOptions = {
+  bundle: true,
+  platform: "node",
+  target: "node22",
+  format: "cjs",
+  mainFields: ["module", "main"],
+  external: ["vscode"],
+  minify: true,
+  logLevel: "warning",
+};
+
+const bundles: BuildOptions[] = [{ ...forNode, entryPoints: ["src/cli/main.ts"], outfile: "dist/cli.js" }];
+
+mkdirSync("dist", { recursive: true });
+writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
+await Promise.all(bundles.map((bundle) => build(bundle)));
+chmodSync("dist/cli.js", 0o755);

@@ -1,0 +1,61 @@
+import type { Action } from "../engine/action.ts";
+
+export const HOST_IDS = [
+  "antigravity",
+  "vscode",
+  "copilot-cli",
+  "claude-code",
+  "cursor",
+  "codex",
+  "gemini-cli",
+  "windsurf",
+] as const;
+
+export type HostId = (typeof HOST_IDS)[number];
+
+export interface Conversation {
+  /** The host that really called, going by the payload: several hosts run each other's hook files. */
+  readonly host: HostId;
+  readonly id: string | undefined;
+  /** The call's folder; undefined when the host gave none. */
+  readonly cwd: string | undefined;
+  /** The host's workspace roots or its project variable. */
+  readonly roots: readonly string[];
+}
+
+export interface ToolCall {
+  readonly id: string | undefined;
+  readonly tool: string;
+  /** What the agent says it is for. */
+  readonly reason: string | undefined;
+  /** Empty for a tool that can harm nothing. */
+  readonly actions: readonly Action[];
+  /** In its present mode, the host is known to put its own "ask" before a person. */
+  readonly hostPrompts: boolean;
+  /** The longest that the hook may take in all, well inside the host's timeout. */
+  readonly deadlineMs: number;
+}
+
+export type HookEvent =
+  | { readonly kind: "before-tool"; readonly conversation: Conversation; readonly call: ToolCall }
+  | { readonly kind: "conversation-start" | "other"; readonly conversation: Conversation }
+  | { readonly kind: "unreadable"; readonly problem: string };
+
+export type Answer =
+  /** No opinion: the host's own permission flow goes on. */
+  | { readonly kind: "pass" }
+  /** A person approved this very call. */
+  | { readonly kind: "approved" }
+  | { readonly kind: "ask" | "deny"; readonly reason: string };
+
+export interface HookOutput {
+  readonly stdout: string;
+  readonly stderr: string;
+  readonly exitCode: number;
+}
+
+/** One payload, read, with the way to answer whoever sent it. */
+export interface Exchange {
+  readonly event: HookEvent;
+  encode(answer: Answer): HookOutput;
+}

@@ -1,0 +1,10 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    globalSetup: "test/support/build-once.js",
+    include: ["test/**/*.test.js"],
+    testTimeout: 60_000,
+    hookTimeout: 180_000,
+  },
+});
