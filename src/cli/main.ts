@@ -1,4 +1,38 @@
 #!/usr/bin/env node
-import { Command } from "commander";
+import { Command, CommanderError } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { EXIT } from "./exit-codes.ts";
+import { printable, printError } from "./output.ts";
 
-void new Command("belay").parseAsync();
+/** One entry for each file in commands/, in the order of the help. Each loads its feature only when it runs. */
+const COMMANDS: readonly ((program: Command) => void)[] = [
+  // Each command adds itself with `program.command(…)`, and so inherits the settings below.
+];
+
+function buildProgram(): Command {
+  const program = new Command("belay")
+    .description(manifest.description)
+    .version(manifest.version)
+    .exitOverride()
+    .showHelpAfterError("Add --help for usage and examples.")
+    .configureOutput({ outputError: (text, write) => write(printable(text)) });
+  for (const add of COMMANDS) add(program);
+  return program;
+}
+
+function fail(error: unknown): void {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? EXIT.success : EXIT.usage;
+    return;
+  }
+  printError(error instanceof Error ? error.message : String(error));
+  process.exitCode = EXIT.failure;
+}
+
+// A reader such as `head` may close the pipe before the output ends.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") fail(error);
+  process.exit();
+});
+
+buildProgram().parseAsync().catch(fail);
