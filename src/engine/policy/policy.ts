@@ -1,3 +1,6 @@
+import type { Invocation } from "./command-pattern.ts";
+import type { Location } from "./path-pattern.ts";
+
 export type Level = "relaxed" | "standard" | "strict";
 
 export interface Rule {
@@ -8,6 +11,11 @@ export interface Rule {
   readonly undo: "snapshot" | "none" | "review";
 }
 
+export interface CommandRule {
+  readonly id: string;
+  readonly matches: (invocation: Invocation) => boolean;
+}
+
 /** The built-in, user and workspace layers, merged. */
 export interface Policy {
   readonly level: Level;
@@ -15,4 +23,10 @@ export interface Policy {
   rule(id: string): Rule;
   /** Whether a build remakes a file or folder of this name: `dist`, `node_modules`, `debug.log`. */
   isRemade(name: string, type: "file" | "folder"): boolean;
+  /** Whether a file at this place holds secrets, going by its name. */
+  isSecret(location: Location): boolean;
+  /** The ids of the rules whose `files` cover this place. */
+  fileRules(location: Location): string[];
+  /** One entry for each pattern that names this program. */
+  commandRules(program: string): readonly CommandRule[];
 }
