@@ -37,8 +37,8 @@ export interface WriteEffect {
 export interface ReadEffect {
   readonly kind: "read";
   readonly path: string;
-  /** `print` reaches the agent, `send` leaves the machine, `stage` enters git. With `send`, a folder counts whole. */
-  readonly use: "print" | "send" | "stage";
+  /** `print` reaches the agent, `send` leaves the machine, `stage` enters git, `copy` another file. */
+  readonly use: "print" | "send" | "stage" | "copy";
 }
 
 export type Effect =

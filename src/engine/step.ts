@@ -3,6 +3,7 @@ import type { Effect } from "./effect.ts";
 import type { Entry, EntryType } from "./facts.ts";
 import type { Situation } from "./situation.ts";
 import type { Stream, Traits } from "./text.ts";
+import type { Span } from "./verdict.ts";
 
 /** The disk as the earlier steps of this action leave it. On a remote machine it holds only what they made. */
 export interface FileView {
@@ -43,6 +44,9 @@ export interface StepChanges {
   /** Where arguments came from, by their text. */
   readonly traits?: ReadonlyMap<string, Traits>;
   readonly dialect?: Dialect;
+  readonly captured?: boolean;
+  /** The part of the agent's command that findings mark. Only the outermost shell's counts. */
+  readonly span?: Span;
 }
 
 export interface ScriptOptions {
@@ -60,11 +64,20 @@ export interface Step {
   /** The shell that started it, which decides how paths are spelled. */
   readonly dialect: Dialect;
   readonly remote: string | undefined;
+  /** Its output goes to a pipe, a variable or a file, not straight to the agent. */
+  readonly captured: boolean;
   readonly files: FileView;
   readonly history: History;
   /** An environment variable. Undefined when it is not set as far as Belay can see; it may be in the agent's shell. */
   variable(name: string): string | undefined;
   traits(arg: string): Traits;
+  /**
+   * Ask before costly work on output, such as a walk or a git query. False at first: give UNKNOWN instead. If a risky
+   * effect then meets unknown text, the action is analysed once more, and this is true.
+   */
+  wantsDetail(): boolean;
+  /** Says that unknown text has reached something risky, so that `wantsDetail` gets its second turn. */
+  missDetail(): void;
   /** Absolute, with the links on the way followed; the last one only before a trailing slash. No tilde or wildcard. */
   resolve(path: string): string;
   /** The path as a person would write it here: "src/index.ts", "~/Documents". */
