@@ -1,0 +1,34 @@
+import { randomUUID } from "node:crypto";
+import type { SheetContent } from "../../webview/protocol.ts";
+import type { ReviewPanel } from "./review-panel.ts";
+import type { ReviewFile } from "./review.ts";
+
+export interface Proposal<File extends ReviewFile> extends Omit<SheetContent, "accept" | "reject"> {
+  /** What the button that agrees says. Without it the sheet only informs. */
+  readonly action?: string;
+  readonly files?: readonly File[];
+}
+
+/** Shows planned changes. Gives the files that the person agreed to, or undefined for a refusal or a closed panel. */
+export function confirmInPanel<File extends ReviewFile>(
+  panel: ReviewPanel,
+  { action, files = [], ...content }: Proposal<File>,
+): Promise<readonly File[] | undefined> {
+  const id = randomUUID();
+  return new Promise((resolve) => {
+    panel.offer({
+      id,
+      label: content.title,
+      content: () => ({
+        ...content,
+        accept: action ? [{ label: action, button: action }] : undefined,
+        reject: { button: action ? "Cancel" : "Close" },
+      }),
+      files,
+      accept: (_option, leftOut) => resolve(files.filter((_file, index) => !content.selectable || !leftOut.has(index))),
+      reject: () => resolve(undefined),
+      dismiss: () => resolve(undefined),
+    });
+    panel.open(id);
+  });
+}
