@@ -13,11 +13,27 @@ export const HOST_IDS = [
 
 export type HostId = (typeof HOST_IDS)[number];
 
+export const HOST_NAMES: Readonly<Record<HostId, string>> = {
+  antigravity: "Antigravity",
+  vscode: "VS Code",
+  "copilot-cli": "Copilot CLI",
+  "claude-code": "Claude Code",
+  cursor: "Cursor",
+  codex: "Codex",
+  "gemini-cli": "Gemini CLI",
+  windsurf: "Windsurf",
+};
+
+export const isHostId = (text: string): text is HostId => Object.hasOwn(HOST_NAMES, text);
+
+export const PAYLOAD_LIMIT_MIB = 16;
+export const PAYLOAD_LIMIT_BYTES = PAYLOAD_LIMIT_MIB * 1024 * 1024;
+
 export interface Conversation {
   /** The host that really called, going by the payload: several hosts run each other's hook files. */
   readonly host: HostId;
   readonly id: string | undefined;
-  /** The call's folder; undefined when the host gave none. */
+  /** The call's folder; undefined when the host gave none. The hook's own folder is no substitute. */
   readonly cwd: string | undefined;
   /** The host's workspace roots or its project variable. */
   readonly roots: readonly string[];
@@ -25,11 +41,15 @@ export interface Conversation {
 
 export interface ToolCall {
   readonly id: string | undefined;
+  /** The payload's own timestamp. Where there is no id, it tells a second firing from a later call. */
+  readonly stamp?: string;
   readonly tool: string;
   /** What the agent says it is for. */
   readonly reason: string | undefined;
   /** Empty for a tool that can harm nothing. */
   readonly actions: readonly Action[];
+  /** The payload was too large to read, so `actions` is empty and says nothing. Names the limit. */
+  readonly pastLimit?: string;
   /** In its present mode, the host is known to put its own "ask" before a person. */
   readonly hostPrompts: boolean;
   /** The longest that the hook may take in all, well inside the host's timeout. */

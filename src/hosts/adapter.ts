@@ -1,0 +1,55 @@
+import * as z from "zod/mini";
+import type { Caller } from "../store/caller.ts";
+import type { Answer, HookEvent, HookOutput } from "./protocol.ts";
+import type { ToolTable } from "./tools.ts";
+
+export type Payload = Readonly<Record<string, unknown>>;
+
+/** A tool call in the host's own words. */
+export interface RawCall {
+  readonly id?: string;
+  readonly name: string;
+  readonly args: unknown;
+  /** Set where the payload itself says that this is an MCP call. */
+  readonly mcp?: { readonly server?: string; readonly tool: string };
+  readonly hostPrompts: boolean;
+  readonly deadlineMs: number;
+}
+
+/** What every payload says, with paths as the host spelled them. */
+export interface Envelope {
+  readonly conversationId: string | undefined;
+  readonly cwd: string | undefined;
+  readonly roots: readonly (string | undefined)[];
+  readonly event: RawCall | "conversation-start" | "other";
+}
+
+export interface Adapter {
+  /** Throws when the payload has a shape that this host is not known to send. */
+  open(payload: Payload, caller: Caller): Envelope;
+  readonly tools: ToolTable;
+  /** The arguments in which a shell tool names the folder that it runs in. */
+  readonly folderKeys?: readonly string[];
+  encode(answer: Answer, to: { event: HookEvent["kind"]; payload: Payload; caller: Caller }): HookOutput;
+}
+
+/** Inside the 900 s that Belay registers, with room for a five-minute hold and a snapshot. */
+export const LONG_DEADLINE_MS = 480_000;
+
+/** For a host that is not known to honour a registered timeout. */
+export const SHORT_DEADLINE_MS = 20_000;
+
+/** Hosts spell "none" as a missing field, null or an empty string. */
+export const optionalText = z.pipe(
+  z.optional(z.unknown()),
+  z.transform((value) => (typeof value === "string" && value !== "" ? value : undefined)),
+);
+
+export const SILENCE: HookOutput = { stdout: "", stderr: "", exitCode: 0 };
+
+export const printJson = (value: object): HookOutput => ({ ...SILENCE, stdout: JSON.stringify(value) });
+
+export const isObjection = (answer: Answer): answer is Extract<Answer, { reason: string }> => "reason" in answer;
+
+/** For hosts whose only answer besides silence is a top-level `decision`. */
+export const printDenial = (reason: string): HookOutput => printJson({ decision: "deny", reason });

@@ -1,0 +1,29 @@
+// The payload and answer that Claude Code introduced, and that Codex, Gemini CLI, VS Code and Copilot CLI follow.
+import * as z from "zod/mini";
+import { type Envelope, optionalText, type Payload, type RawCall } from "./adapter.ts";
+
+interface HostTraits extends Pick<RawCall, "hostPrompts" | "deadlineMs" | "mcp"> {
+  readonly beforeTool?: string;
+  readonly root?: string;
+}
+
+export function openClaudeFormat(payload: Payload, traits: HostTraits): Envelope {
+  const { beforeTool = "PreToolUse", root, ...call } = traits;
+  const fields = z
+    .object({ hook_event_name: optionalText, session_id: optionalText, cwd: optionalText, tool_use_id: optionalText })
+    .parse(payload);
+  const envelope = { conversationId: fields.session_id, cwd: fields.cwd, roots: [root] };
+  const event = fields.hook_event_name ?? beforeTool;
+  if (event !== beforeTool) return { ...envelope, event: event === "SessionStart" ? "conversation-start" : "other" };
+  const name = z.object({ tool_name: z.string() }).parse(payload).tool_name;
+  return { ...envelope, event: { ...call, id: fields.tool_use_id, name, args: payload.tool_input } };
+}
+
+export const permission = (decision: "allow" | "ask" | "deny", reason: string): object => ({
+  permissionDecision: decision,
+  permissionDecisionReason: reason,
+});
+
+export const nested = (fields: object): object => ({ hookSpecificOutput: { hookEventName: "PreToolUse", ...fields } });
+
+export const GRANT = nested(permission("allow", "Approved in Belay."));
