@@ -1,4 +1,4 @@
-import type { Repository } from "./git/repository.ts";
+import type { GitConfig, Repository } from "./git/repository.ts";
 
 export type EntryType = "file" | "folder" | "link" | "device" | "other";
 
@@ -17,6 +17,8 @@ export interface Facts {
   list(folder: string): readonly Entry[];
   /** Undefined for anything but a readable regular file within the size limit. */
   readText(path: string): string | undefined;
-  /** The innermost repository around the path. Finding it starts no process. */
-  repository(path: string): Repository | undefined;
+  /** The innermost repository around the path, or the one in `gitDir` with the path as its tree. Starts no process. */
+  repository(path: string, gitDir?: string): Repository | undefined;
+  /** Git's settings as they apply outside any repository. */
+  gitConfig(): Promise<GitConfig>;
 }
