@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { HOST_IDS } from "../hosts/protocol.ts";
+import { diffSchema } from "../store/diff/diff.ts";
 
 export const REQUEST_ID = /^[0-9a-f]{12}$/;
 
@@ -32,6 +33,8 @@ const findingSchema = z.object({
   loss: z.optional(lossSchema),
   /** `before` is absent for a new file, `after` when the new text cannot be known. */
   change: z.optional(z.object({ path: z.string(), before: z.optional(z.string()), after: z.optional(z.string()) })),
+  /** Made from the true texts, so a changed secret is still a changed line. */
+  diff: z.optional(diffSchema()),
   undo: z.enum(["snapshot", "none", "review"]),
 });
 
@@ -48,7 +51,6 @@ export const grantSchema = z.object({
 
 /** A call that needs a person, with all that they are shown. Each text that came from the agent or a file is redacted. */
 export const requestSchema = z.object({
-  version: z.literal(1),
   /** Never reused, and what is shown under one id never changes. */
   id: z.string().check(z.regex(REQUEST_ID)),
   /** Times are milliseconds since 1970. */
@@ -82,7 +84,7 @@ export const requestSchema = z.object({
   /** Hashes of the action, and of all that an approval of it covers. */
   fingerprint: z.string(),
   evidence: z.string(),
-  /** The hook that waits for the answer. Without it the agent was refused, and may try again once approved. */
+  /** The hook that waits for the answer. Without one the request is queued: the agent was refused and may try again. */
   hold: z.optional(z.object({ pid: z.number(), until: z.number() })),
   /** It was held until its time ran out. */
   unanswered: z.boolean(),
