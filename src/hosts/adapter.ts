@@ -47,7 +47,13 @@ export const optionalText = z.pipe(
 
 export const SILENCE: HookOutput = { stdout: "", stderr: "", exitCode: 0 };
 
-export const printJson = (value: object): HookOutput => ({ ...SILENCE, stdout: JSON.stringify(value) });
+const escapeUnit = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
+/** In ASCII, which survives a Windows shell that re-encodes the hook's output. */
+export const printJson = (value: object): HookOutput => ({
+  ...SILENCE,
+  stdout: JSON.stringify(value).replace(/[^ -~]/g, escapeUnit),
+});
 
 export const isObjection = (answer: Answer): answer is Extract<Answer, { reason: string }> => "reason" in answer;
 

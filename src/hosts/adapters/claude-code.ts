@@ -32,7 +32,8 @@ export const claudeCode: Adapter = {
     Grep: grep,
     WebFetch: fetches("url"),
     ...harmless(`Glob LS WebSearch ToolSearch Agent Task Skill SendMessage AskUserQuestion EnterPlanMode ExitPlanMode
-      TodoWrite TaskCreate TaskGet TaskList TaskUpdate TaskOutput TaskStop BashOutput KillShell CronList CronDelete`),
+      TodoWrite TaskCreate TaskGet TaskList TaskUpdate TaskOutput TaskStop BashOutput KillShell CronList CronDelete
+      ListAgents ReportFindings ScheduleWakeup`),
   },
 
   encode(answer, { payload }) {

@@ -10,7 +10,8 @@ export const codex: Adapter = {
     write_stdin: mayRun("chars"),
     apply_patch: patches("command"),
     view_image: reads("path"),
-    ...harmless("update_plan request_user_input tool_search spawn_agent send_input wait_agent close_agent"),
+    ...harmless(`update_plan request_user_input tool_search list_agent_models
+      spawn_agent send_input wait_agent close_agent`),
   },
 
   // Codex counts an ask, an allow or any extra key as a failed hook, and runs the call.

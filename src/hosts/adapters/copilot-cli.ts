@@ -75,7 +75,8 @@ export const copilotCli: Adapter = {
     Grep: grep,
     WebFetch: fetches("url"),
     // `sql` is the session's own scratch database.
-    ...harmless(`glob Glob task Agent skill ask_user report_intent update_todo web_search sql
+    ...harmless(`glob Glob task Agent skill ask_user report_intent update_todo web_search sql session_store_sql
+      read_agent write_agent list_agents fetch_copilot_cli_documentation
       read_bash list_bash stop_bash read_powershell list_powershell stop_powershell`),
   },
 

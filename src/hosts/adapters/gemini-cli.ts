@@ -34,7 +34,7 @@ export const geminiCli: Adapter = {
     search_file_content: search,
     web_fetch: fetchesFromPrompt,
     ...harmless(`list_directory glob google_web_search write_todos ask_user activate_skill get_internal_docs
-      enter_plan_mode exit_plan_mode`),
+      enter_plan_mode exit_plan_mode update_topic invoke_agent list_background_processes read_background_output`),
   },
 
   encode: (answer) => (isObjection(answer) ? printDenial(answer.reason) : SILENCE),
