@@ -69,7 +69,12 @@ export interface RepositoryAtRisk {
   /** The index is rewritten, so staged content must be kept. */
   readonly index: boolean;
   /** Refs that are moved or dropped, with the commit that each names now. A stash is `stash@{N}`. */
-  readonly refs: readonly { readonly ref: string; readonly tip: string }[];
+  readonly refs: readonly {
+    readonly ref: string;
+    readonly tip: string;
+    /** The commit that a moved ref will name, where known. */
+    readonly to?: string;
+  }[];
 }
 
 /** What a snapshot must hold before the action runs, whatever the decision. */

@@ -11,6 +11,8 @@ export interface GitLocation {
 }
 
 export interface GitOptions {
+  /** Where git starts, if not at the root. */
+  readonly cwd?: string;
   readonly input?: string | Buffer;
   /** Added to the environment, such as `GIT_INDEX_FILE`. */
   readonly env?: Readonly<Record<string, string>>;
@@ -29,6 +31,7 @@ export interface Git {
 const DEFAULT_TIME_LIMIT_MS = 30_000;
 
 const INERT_SETTINGS = [
+  "core.quotePath=false",
   "core.fsmonitor=",
   "core.hooksPath=/dev/null",
   "commit.gpgSign=false",
@@ -139,7 +142,9 @@ export function openGit(caller: Caller, { root, gitDir }: GitLocation, deadline?
         return undefined;
       },
     });
-    await git.env(env).raw(["-C", root, "--no-pager", command, ...(INERT_FLAGS[command] ?? []), ...rest]);
+    await git
+      .env(env)
+      .raw(["-C", options.cwd ?? root, "--no-pager", command, ...(INERT_FLAGS[command] ?? []), ...rest]);
     return output;
   }
 

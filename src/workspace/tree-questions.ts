@@ -1,11 +1,11 @@
 import type { Index, PathStatus, Repository, Status } from "../engine/git/repository.ts";
 import { includesPath, pathsWithin } from "../engine/git/sorted-paths.ts";
-import { below, isWithin, join, parentOf } from "../engine/paths.ts";
+import { absolute, below, isWithin, join, parentOf } from "../engine/paths.ts";
 import { once, remember } from "../engine/remember.ts";
 import type { Disk } from "./disk.ts";
 import type { Git } from "./git.ts";
 
-type TreeQuestions = Pick<Repository, "status" | "index" | "changedLines">;
+type TreeQuestions = Pick<Repository, "status" | "index" | "changedLines" | "cleanable">;
 
 /** A file that `git status` does not look at: assume-unchanged or skip-worktree. */
 interface HiddenFile {
@@ -27,6 +27,18 @@ const HIDDEN = /\0([hsS]) 100\d+ (\w+) 0\t([^\0]+)/g;
 const SUBMODULE = /\0\w 160000 [^\t]+\t([^\0]+)/g;
 
 const isAbsentId = (id: string): boolean => /^0+$/.test(id);
+
+/** `git clean` has no `-z`, and quotes an unusual name as C would. */
+function unquote(name: string): string {
+  if (!name.startsWith('"')) return name;
+  return name
+    .slice(1, -1)
+    .replace(/\\([0-7]{3}|.)/g, (_, code: string) =>
+      code.length === 3
+        ? String.fromCharCode(parseInt(code, 8))
+        : ("\x07\b\t\n\v\f\r"["abtnvfr".indexOf(code)] ?? code),
+    );
+}
 
 function parseStatus(listing: string, root: string): Map<string, PathStatus> {
   const records = listing.split("\0");
@@ -158,5 +170,13 @@ export function treeQuestions(git: Git, disk: Disk, root: string): TreeQuestions
     );
   });
 
-  return { index, changedLines, status: (scope, others) => status(others)(scope) };
+  async function cleanable(cwd: string, options: readonly string[], patterns: readonly string[]): Promise<string[]> {
+    const args = ["clean", "--dry-run", ...options, "--", ...patterns];
+    const listing = await git.text(args, { cwd, env: { GIT_LITERAL_PATHSPECS: "0" } });
+    return Array.from(listing.matchAll(/(?<=^|\n)Would remove ([^\n]+)/g), ([, name = ""]) =>
+      absolute(cwd, unquote(name)),
+    );
+  }
+
+  return { index, changedLines, cleanable, status: (scope, others) => status(others)(scope) };
 }

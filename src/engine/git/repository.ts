@@ -1,3 +1,5 @@
+import { isRoot, parentOf } from "../paths.ts";
+
 /** How a path differs between the last commit, the index and the disk. */
 export interface PathStatus {
   readonly path: string;
@@ -12,10 +14,19 @@ export interface PathStatus {
   readonly skipped?: boolean;
 }
 
-export interface Status {
-  at(path: string): PathStatus | undefined;
+export interface Status<Entry extends PathStatus = PathStatus> {
+  at(path: string): Entry | undefined;
   /** At or below the path. */
-  within(path: string): PathStatus[];
+  within(path: string): Entry[];
+}
+
+/** The path's own status, or that of the folder which git lists in its place. */
+export function statusCovering<Entry extends PathStatus>(status: Status<Entry>, path: string): Entry | undefined {
+  for (let at = path; !isRoot(at); at = parentOf(at)) {
+    const found = status.at(at);
+    if (found && (at === path || found.folder)) return found;
+  }
+  return undefined;
 }
 
 export interface Index {
@@ -51,6 +62,8 @@ export interface Repository {
   index(scope: readonly string[]): Promise<Index>;
   /** Lines by which each file differs from the last commit. Binary files are left out. */
   changedLines(paths: readonly string[]): Promise<ReadonlyMap<string, number>>;
+  /** What `git clean` with these options and pathspecs would remove when started in `folder`. */
+  cleanable(folder: string, options: readonly string[], pathspecs: readonly string[]): Promise<readonly string[]>;
   /** Without `from`, every file of `to` counts as added. */
   compare(from: string | undefined, to: string): Promise<readonly TreeChange[]>;
   /** The full name of the branch that is checked out; undefined when HEAD is detached. */
