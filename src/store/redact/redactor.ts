@@ -1,5 +1,7 @@
 import type { Caller } from "../caller.ts";
-import { mask, matchRanges, tidyRanges, type Range } from "./ranges.ts";
+import { findAssignedSecrets } from "./assignments.ts";
+import { isSecretName } from "./names.ts";
+import { MASK, mask, tidyRanges, type Range } from "./ranges.ts";
 
 export interface TextOrigin {
   /** The file that the text is from. Every value is masked in `.env`, a private key and their like. */
@@ -17,13 +19,25 @@ export interface Redactor {
   data<T>(value: T): T;
 }
 
-/** Knows the caller's secret environment variables and the `.env` files in the folders as they are now: do not keep it. */
-export async function loadRedactor(_caller: Caller, _folders: readonly string[] = []): Promise<Redactor> {
-  const find = (text: string): Range[] => tidyRanges(text, [...matchRanges(text, /\b(?:sk-|ghp_)[\w-]{20,200}/dg)]);
-  const text = (text: string): string => mask(text, find(text));
-  return {
-    find,
-    text,
-    data: (value) => JSON.parse(JSON.stringify(value), (_, item) => (typeof item === "string" ? text(item) : item)),
+/** It knows the caller's secret variables and the folders' `.env` files as they are now, so load one for each job. */
+export async function loadRedactor(caller: Caller, folders: readonly string[] = []): Promise<Redactor> {
+  const [{ findShapedSecrets }, { findLiterals, knownSecrets }, { findEveryValue, isSecretFile }] = await Promise.all([
+    import("./shapes.ts"),
+    import("./known.ts"),
+    import("./secret-files.ts"),
+  ]);
+  const literals = knownSecrets(caller, folders);
+  const find = (text: string, { path = "", secretFile }: TextOrigin = {}): Range[] =>
+    tidyRanges(text, [
+      ...findLiterals(text, literals),
+      ...findShapedSecrets(text),
+      ...findAssignedSecrets(text),
+      ...(secretFile || isSecretFile(path) ? findEveryValue(text) : []),
+    ]);
+  const text = (value: string, origin?: TextOrigin): string => mask(value, find(value, origin));
+  const field = (name: string, value: unknown): unknown => {
+    if (typeof value !== "string" || value === "") return value;
+    return isSecretName(name) ? MASK : text(value);
   };
+  return { find, text, data: (value) => (value === undefined ? value : JSON.parse(JSON.stringify(value, field))) };
 }
