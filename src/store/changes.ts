@@ -1,13 +1,14 @@
 // How Belay changes someone's files: plan, show the diff, back up, write atomically, be restorable.
 import { isUtf8 } from "node:buffer";
-import { chmodSync, mkdirSync, readFileSync, readlinkSync, realpathSync, rmdirSync, rmSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { chmodSync, mkdirSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { readBackup, saveBackup, type Backup } from "./backups.ts";
 import { belayHome, type Caller } from "./caller.ts";
 import { errorMessage, unlessMissing } from "./errors.ts";
 import { sha256 } from "./hash.ts";
 import { withLock } from "./lock.ts";
 import { replaceFile } from "./private-files.ts";
+import { realPath } from "./real-path.ts";
 
 const MAX_BYTES = 64 * 2 ** 20;
 
@@ -49,15 +50,6 @@ export function planChange(
   return after === before ? undefined : { path, before, after, mode };
 }
 
-/** Where a write to the path lands. Unlike `realpath`, it also answers for a file that does not exist yet. */
-function destination(path: string): string {
-  const real = unlessMissing(() => realpathSync.native(path));
-  if (real !== undefined || dirname(path) === path) return real ?? path;
-  const folder = destination(dirname(path));
-  const link = unlessMissing(() => readlinkSync(path));
-  return link === undefined ? join(folder, basename(path)) : destination(resolve(folder, link));
-}
-
 interface Write extends PlannedChange {
   readonly target: string;
   readonly mode: number;
@@ -69,7 +61,7 @@ function assertUnchanged({ path, before }: PlannedChange): void {
 
 function prepare(change: PlannedChange): Write {
   assertUnchanged(change);
-  const target = destination(change.path);
+  const target = realPath(change.path);
   const mode = (unlessMissing(() => statSync(target).mode) ?? change.mode ?? 0o600) & 0o7777;
   if ((mode & 0o200) === 0) throw new Error(`${change.path} is read-only.`);
   return { ...change, target, mode };

@@ -152,23 +152,25 @@ describe("for any text", () => {
 
   test("a key never survives", () => {
     const property = fc.property(text, fc.constantFrom(...keys), text, (before, key, after) => {
-      expect(redactor.text(`${before} ${key} ${after}`)).not.toContain(key.slice(-12));
+      const start = before.length + 1;
+const ranges = redactor.find(`${before} ${key} ${after}`);
+expect(ranges.some((range) => range.start <= start && range.end >= start + key.length)).toBe(true);
     });
-    fc.assert(property, seeded);
+    return fc.assert(property, seeded);
   });
 
   test("lines stay where they were", () => {
     const property = fc.property(text, fc.boolean(), (value, secretFile) => {
       expect(redactor.text(value, { secretFile }).match(/\r?\n/g)).toEqual(value.match(/\r?\n/g));
     });
-    fc.assert(property, seeded);
+    return fc.assert(property, seeded);
   });
 
   test("JSON stays JSON of the same shape", () => {
     const property = fc.property(fc.array(fc.record({ token: text, note: text })), (rows) => {
       expect(JSON.parse(redactor.text(JSON.stringify(rows))).map(Object.keys)).toEqual(rows.map(Object.keys));
     });
-    fc.assert(property, seeded);
+    return fc.assert(property, seeded);
   });
 
   test("a span still marks the same words", () => {
@@ -178,7 +180,7 @@ describe("for any text", () => {
       const { start, end } = spanAfterMasking({ start: before.length + 3, end: before.length + 13 }, ranges);
       expect(mask(whole, ranges).slice(start, end)).toBe("rm -rf src");
     });
-    fc.assert(property, seeded);
+    return fc.assert(property, seeded);
   });
 });
 

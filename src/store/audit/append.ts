@@ -32,6 +32,16 @@ function mendTail(path: string): { size: number; last?: chain.Link } {
   return { size, last: chain.openLine(bytes.toString("utf8", bytes.lastIndexOf(NEWLINE, size - 2) + 1, size - 1)) };
 }
 
+/** Mends the newest file, and takes it off the list if that leaves nothing in it. */
+function findTail(segments: chain.Segment[]): ReturnType<typeof mendTail> | undefined {
+  for (let newest; (newest = segments.at(-1)); segments.pop()) {
+    const tail = mendTail(newest.path);
+    if (tail.size > 0) return tail;
+    rmSync(newest.path);
+  }
+  return undefined;
+}
+
 /** Adds one entry that is already redacted. */
 export function appendEntry(caller: Caller, fields: Fields, rotation = ROTATION): Promise<AuditEntry> {
   return withLock(chain.logFolder(caller), () => {
@@ -39,10 +49,11 @@ export function appendEntry(caller: Caller, fields: Fields, rotation = ROTATION)
     if (head.kind === "newer") throw new Error(head.problem);
     makePrivateFolder(chain.logFolder(caller));
     const segments = chain.listSegments(caller);
+    const tail = findTail(segments);
     const newest = segments.at(-1);
-    const tail = newest && mendTail(newest.path);
+    const isNew = head.kind === "missing" && !newest;
     // A head from the start means that a log without one has always been tampered with, never just interrupted.
-    if (!head.value && !newest) writeState(chain.headPath(caller), chain.headFormat, { ...chain.START, first: 1 });
+    if (isNew) writeState(chain.headPath(caller), chain.headFormat, { ...chain.START, first: 1 });
 
     // The log runs ahead of its head when a writer died between the two. When it is behind, entries were cut off:
     // going on from the head keeps that gap in the chain for good.
@@ -54,7 +65,7 @@ export function appendEntry(caller: Caller, fields: Fields, rotation = ROTATION)
 
     const time = new Date().toISOString();
     const lostHead: Fields = { kind: "tamper", outcome: "failed", summary: `The log's head was ${head.kind}` };
-    for (const entry of !head.value && newest ? [lostHead, fields] : [fields]) {
+    for (const entry of head.value || isNew ? [fields] : [lostHead, fields]) {
       const sealed = chain.sealLine({ time, ...entry }, link);
       appendFileSync(segment.path, `${sealed.line}\n`, { mode: 0o600, flush: true });
       link = sealed;

@@ -18,67 +18,85 @@ export interface LogReport {
   readonly problems: readonly LogProblem[];
 }
 
-const describeRange = (from: number, to: number): string =>
-  from === to ? `entry ${from} is` : `entries ${from} to ${to} are`;
+interface Line {
+  readonly text: string;
+  readonly place: string;
+}
 
-async function* linesOf(segments: readonly chain.Segment[]): AsyncGenerator<{ line: string; place: string }> {
+interface Gap {
+  from: number;
+  readonly to: number;
+  readonly place: string;
+}
+
+const describeGap = ({ from, to }: Omit<Gap, "place">): string =>
+  from === to ? `entry ${from} is missing` : `entries ${from} to ${to} are missing`;
+
+async function* linesOf(segments: readonly chain.Segment[]): AsyncGenerator<Line[]> {
   for (const segment of segments) {
     const lines = (await readSegment(segment)).toString().split("\n");
     // What follows the last newline is nothing, or a write that is under way or was interrupted.
     if (!chain.openLine(lines.at(-1) ?? "")) lines.pop();
-    for (const [index, line] of lines.entries()) yield { line, place: `${segment.path}:${index + 1}` };
+    yield lines.map((text, index) => ({ text, place: `${segment.path}:${index + 1}` }));
   }
+}
+
+/** Follows the chain from entry `first`, which must pass through the head. */
+async function followChain(caller: Caller, first: number, head: chain.Link | undefined): Promise<LogReport> {
+  const problems: LogProblem[] = [];
+  const report = (kind: LogProblem["kind"], place: string, fault: string): void =>
+    void problems.push({ kind, message: `${place}: ${fault}.` });
+  const gaps: Gap[] = [];
+  const misplaced = new Set<number>();
+  let entries = 0;
+  let last: { seq: number; hash?: string } = first === 1 ? chain.START : { seq: first - 1 };
+  /** Edited lines since `last`. Each stands for one entry, which then does not also count as missing. */
+  let edited = 0;
+  for await (const lines of linesOf(chain.listSegments(caller).filter((segment) => segment.first >= first))) {
+    for (const { text, place } of lines) {
+      const link = chain.openLine(text);
+      if (!link) {
+        report("edited", place, "the line does not match its hash");
+        edited++;
+        continue;
+      }
+      entries++;
+      if (link.seq <= last.seq) {
+        report("reordered", place, `entry ${link.seq} comes after entry ${last.seq}`);
+        misplaced.add(link.seq);
+        continue;
+      }
+      if (link.seq > last.seq + edited + 1) gaps.push({ from: last.seq + edited + 1, to: link.seq - 1, place });
+      if (link.seq === last.seq + 1 && last.hash && link.prev !== last.hash) {
+        report("edited", place, `entry ${last.seq} is not the one that this entry followed`);
+      }
+      if (link.seq === head?.seq && link.hash !== head.hash) {
+        report("edited", place, `entry ${link.seq} is not the one that the head records`);
+      }
+      if (text.includes(',"kind":"tamper",')) {
+        report("head", place, "the head was lost before this entry, so earlier ones may have been cut off");
+      }
+      [last, edited] = [link, 0];
+    }
+  }
+  for (const gap of gaps) {
+    while (gap.from <= gap.to && misplaced.has(gap.from)) gap.from++;
+    if (gap.from <= gap.to) report("removed", gap.place, `${describeGap(gap)} before this line`);
+  }
+  const end = { from: last.seq + edited + 1, to: head?.seq ?? 0 };
+  if (end.from <= end.to) report("cut-off", chain.logFolder(caller), `${describeGap(end)} from the end`);
+  return { entries, hash: entries > 0 ? last.hash : undefined, problems };
 }
 
 /** Takes no lock: the head is read first, and entries past it are ones that were added meanwhile. */
 export async function verifyLog(caller: Caller): Promise<LogReport> {
-  const headPath = chain.headPath(caller);
-  const segmentsBefore = chain.listSegments(caller);
-  const stored = readState(headPath, chain.headFormat);
-  const head = stored.value;
-  const first = head?.first ?? segmentsBefore[0]?.first ?? 1;
-  const problems: LogProblem[] = [];
-  const report = (kind: LogProblem["kind"], message: string): void => void problems.push({ kind, message });
-  if ("problem" in stored) report("head", stored.problem);
-  else if (!head && segmentsBefore.length > 0) report("head", `${headPath} is missing, so the log may be cut off.`);
-
-  let entries = 0;
-  /** Without a hash after a line that cannot be trusted, and before the oldest entry that rotation kept. */
-  let last: { seq: number; hash?: string } = first === 1 ? chain.START : { seq: first - 1 };
-  let unreadable = 0;
-  for await (const { line, place } of linesOf(chain.listSegments(caller).filter((segment) => segment.first >= first))) {
-    const link = chain.openLine(line);
-    if (!link) {
-      report("edited", `${place}: the line does not match its hash.`);
-      unreadable++;
-      continue;
-    }
-    entries++;
-    if (link.seq <= last.seq) {
-      report("reordered", `${place}: entry ${link.seq} comes after entry ${last.seq}.`);
-      continue;
-    }
-    if (link.seq > last.seq + 1 + unreadable) {
-      report(
-        "removed",
-        `${place}: ${describeRange(last.seq + 1 + unreadable, link.seq - 1)} missing before this line.`,
-      );
-    } else if (link.seq === last.seq + 1 && last.hash !== undefined && link.prev !== last.hash) {
-      report("edited", `${place}: entry ${last.seq} is not the one that this entry followed.`);
-    }
-    if (link.seq === head?.seq && link.hash !== head.hash) {
-      report("edited", `${place}: entry ${link.seq} is not the one that the head records.`);
-    }
-    if (line.includes(',"kind":"tamper",')) {
-      report("head", `${place}: the head was lost before this entry, so earlier ones may have been cut off.`);
-    }
-    [last, unreadable] = [link, 0];
-  }
-  if (head && head.seq > last.seq + unreadable) {
-    const missing = describeRange(last.seq + unreadable + 1, head.seq);
-    report("cut-off", `${chain.logFolder(caller)}: ${missing} missing from the end.`);
-  }
-  // A file that rotation removed during the check looks like removed entries.
-  if (readState(headPath, chain.headFormat).value?.first !== head?.first) return verifyLog(caller);
-  return { entries, hash: entries > 0 ? last.hash : undefined, problems };
+  const path = chain.headPath(caller);
+  const [oldest] = chain.listSegments(caller);
+  const head = readState(path, chain.headFormat);
+  const report = await followChain(caller, head.value?.first ?? oldest?.first ?? 1, head.value);
+  // A file that rotation removed during the check would look like removed entries.
+  if (readState(path, chain.headFormat).value?.first !== head.value?.first) return verifyLog(caller);
+  if (head.kind === "ok" || (head.kind === "missing" && !oldest)) return report;
+  const message = head.kind === "missing" ? `${path} is missing, so the log may have been cut off.` : head.problem;
+  return { ...report, problems: [{ kind: "head", message }, ...report.problems] };
 }

@@ -49,7 +49,7 @@ function* findPrivateKeys(text: string): Generator<Range> {
       const [start, end] = match.indices?.[1] ?? [];
       if (start === undefined || end === undefined) continue;
       const isShort = end - start < 16;
-      if (isShort && /^ [^-]/.test(text.slice(end, end + 2))) break;
+      if (isShort && /^ (?!--)/.test(text.slice(end, end + 3))) break;
       if (isShort) shortLines++;
       yield { start, end };
     }
