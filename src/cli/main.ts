@@ -1,12 +1,14 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { addLogCommand } from "./commands/log.ts";
 import { EXIT } from "./exit-codes.ts";
 import { printable, printError } from "./output.ts";
 
 /** One entry for each file in commands/, in the order of the help. Each loads its feature only when it runs. */
 const COMMANDS: readonly ((program: Command) => void)[] = [
   // Each command adds itself with `program.command(…)`, and so inherits the settings below.
+  addLogCommand,
 ];
 
 function buildProgram(): Command {

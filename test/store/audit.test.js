@@ -134,7 +134,9 @@ test("killed writers lose no finished entry and hold nobody up", async () => {
     await ended;
     expect(await faults(home.caller)).toEqual([]);
   }
-  expect(await summaries(home.caller, { limit: Infinity })).toEqual(expect.arrayContaining(finished.trim().split("\n")));
+  expect(await summaries(home.caller, { limit: Infinity })).toEqual(
+    expect.arrayContaining(finished.trim().split("\n")),
+  );
 });
 
 test("a watcher hears of a new entry", async () => {

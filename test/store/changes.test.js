@@ -45,7 +45,9 @@ test("writes through links, also one that leads nowhere yet", async () => {
   await applyChanges(home.caller, "Sync", plan(home, { a: "2", b: "3" }));
   expect(["a", "b"].map((name) => readlinkSync(home.file(name)))).toEqual(["dotfiles/a", "dotfiles/b"]);
   expect(["a", "b"].map((name) => read(home.file(`dotfiles/${name}`)))).toEqual(["2", "3"]);
-  await expect(applyChanges(home.caller, "Sync", plan(home, { a: "4", "dotfiles/a": "5" }))).rejects.toThrow("one file");
+  await expect(applyChanges(home.caller, "Sync", plan(home, { a: "4", "dotfiles/a": "5" }))).rejects.toThrow(
+    "one file",
+  );
 });
 
 test("a file that changed after the plan stops everything", async () => {

@@ -43,7 +43,7 @@ test("says what it leaves out", async () => {
 });
 
 test("applying the hunks to the old text gives the new one", () => {
-  const text = fc.array(fc.constantFrom(..."aaabbcdefghijk"), { maxLength: 40, size: "max" });
+  const text = fc.array(fc.constantFrom(..."aaabbcdefghijk".split("")), { maxLength: 40, size: "max" });
   const property = fc.asyncProperty(text, text, async (before, after) => {
     const { hunks } = await diff(...[before, after].map((side) => side.map((line) => `${line}\n`).join("")));
     const rows = hunks.flatMap((hunk) => hunk.lines);

@@ -153,8 +153,8 @@ describe("for any text", () => {
   test("a key never survives", () => {
     const property = fc.property(text, fc.constantFrom(...keys), text, (before, key, after) => {
       const start = before.length + 1;
-const ranges = redactor.find(`${before} ${key} ${after}`);
-expect(ranges.some((range) => range.start <= start && range.end >= start + key.length)).toBe(true);
+      const ranges = redactor.find(`${before} ${key} ${after}`);
+      expect(ranges.some((range) => range.start <= start && range.end >= start + key.length)).toBe(true);
     });
     return fc.assert(property, seeded);
   });

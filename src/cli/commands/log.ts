@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { InvalidArgumentError, Option, type Command } from "commander";
+import { fromNative } from "../../engine/paths.ts";
 import { readAllowCounts } from "../../store/audit/allows.ts";
 import { AUDIT_KINDS, AUDIT_OUTCOMES, type AuditEntry, type LoggedFinding } from "../../store/audit/entry.ts";
 import { readLog, type LogQuery } from "../../store/audit/read.ts";
@@ -7,7 +8,6 @@ import { verifyLog } from "../../store/audit/verify.ts";
 import { thisProcess, type Caller } from "../../store/caller.ts";
 import { formatDiff } from "../../store/diff/diff.ts";
 import { realPath } from "../../store/real-path.ts";
-import { fromNative } from "../../engine/paths.ts";
 import { EXIT } from "../exit-codes.ts";
 import { oneLine, print, printDiff, printJson, styled } from "../output.ts";
 import { examples, jsonOption } from "../usage.ts";
@@ -83,7 +83,8 @@ async function list(caller: Caller, { grep, details, json, ...filters }: LogOpti
   if (entries.length === 0) print("No entries.");
   if (next) print(styled("dim", `For older entries, add --before ${next}.`));
   const total = allowed.reduce((sum, day) => sum + day.count, 0);
-  if (total > 0) print(styled("dim", `${count(total, "call", "calls")} passed without an entry since ${allowed[0]?.day}.`));
+  if (total > 0)
+    print(styled("dim", `${count(total, "call", "calls")} passed without an entry since ${allowed[0]?.day}.`));
 }
 
 async function verify(caller: Caller, { json }: LogOptions): Promise<void> {
@@ -92,7 +93,8 @@ async function verify(caller: Caller, { json }: LogOptions): Promise<void> {
   if (!ok) process.exitCode = EXIT.failure;
   if (json) return printJson({ ok, ...report });
   for (const { message } of report.problems) print(message);
-  if (!ok) return print(styled("red", `The log is not intact: ${count(report.problems.length, "problem", "problems")}.`));
+  if (!ok)
+    return print(styled("red", `The log is not intact: ${count(report.problems.length, "problem", "problems")}.`));
   print(`The log is intact: ${count(report.entries, "entry", "entries")}.`);
   if (report.hash) print(styled("dim", `Newest hash: ${report.hash}`));
 }
