@@ -13,7 +13,12 @@ const forNode: BuildOptions = {
   logLevel: "warning",
 };
 
-const bundles: BuildOptions[] = [{ ...forNode, entryPoints: ["src/cli/main.ts"], outfile: "dist/cli.js" }];
+const forWebview: BuildOptions = { bundle: true, target: "chrome142", minify: true, logLevel: "warning" };
+
+const bundles: BuildOptions[] = [
+  { ...forNode, entryPoints: ["src/cli/main.ts"], outfile: "dist/cli.js" },
+  { ...forWebview, entryPoints: ["src/webview/main.ts", "src/webview/panel.css"], outdir: "dist/webview" },
+];
 
 mkdirSync("dist", { recursive: true });
 writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
