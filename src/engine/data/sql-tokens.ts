@@ -44,7 +44,10 @@ function lexer(dialect: SqlDialect): RegExp {
 
 function unquote(text: string, tag: string | undefined): string {
   if (tag) return text.slice(tag.length, text.endsWith(tag) ? -tag.length : undefined);
-  return text.replace(/^[en]?./i, "").replace(/['"]$/, "").replaceAll("''", "'");
+  return text
+    .replace(/^[en]?./i, "")
+    .replace(/['"]$/, "")
+    .replaceAll("''", "'");
 }
 
 export function* tokenise(sql: string, dialect: SqlDialect): Generator<Token> {

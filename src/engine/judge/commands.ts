@@ -3,31 +3,51 @@ import { onlyExplains, readInvocation } from "../policy/command-pattern.ts";
 import { showUnknown } from "../text.ts";
 import type { Moment } from "./moment.ts";
 
-type CommandEffect = Extract<Effect, { kind: "command" }>;
+type Command = Omit<Extract<Effect, { kind: "command" }>, "kind">;
 
 const SHOWN_LENGTH = 200;
+/** Output that holds a secret names a source in this made-up folder, and so is followed through pipes as a file is. */
+const OUTPUTS = "/dev/secret-output/";
 
 /** Text for a finding's detail: on one line, and cut where it is long. */
-export function excerpt(text: string): string {
+function excerpt(text: string): string {
   const line = showUnknown(text.trim().slice(0, 10 * SHOWN_LENGTH)).replace(/\s+/g, " ");
   return line.length > SHOWN_LENGTH ? `${line.slice(0, SHOWN_LENGTH)}…` : line;
 }
 
-/** The command rules that a program's arguments raise. */
-export function judgeCommand({ program, args }: CommandEffect, { situation }: Moment): Concern[] {
-  const candidates = situation.policy.commandRules(program);
+function raisedRules({ program, args }: Command, { situation }: Moment, onOutput: boolean): string[] {
+  const candidates = situation.policy.commandRules(program).filter((rule) => rule.onOutput === onOutput);
   if (candidates.length === 0) return [];
   const invocation = readInvocation(args);
   if (onlyExplains(invocation)) return [];
   const raised = new Set<string>();
   for (const { id, matches } of candidates) {
-    if (performance.now() > situation.deadline) {
-      raised.add("check.incomplete");
-      break;
-    }
+    if (performance.now() > situation.deadline) return [...raised, "check.incomplete"];
     if (!raised.has(id) && matches(invocation)) raised.add(id);
   }
-  if (raised.size === 0) return [];
-  const target = showUnknown([program, ...args].join(" "));
-  return [...raised].map((rule) => ({ rule, detail: `runs ${excerpt(target)}`, target }));
+  return [...raised];
+}
+
+const lineOf = ({ program, args }: Command): string => showUnknown([program, ...args].join(" "));
+
+/** The command rules that a program's arguments raise. */
+export const judgeCommand = (command: Command, moment: Moment): Concern[] =>
+  raisedRules(command, moment, false).map((rule) => {
+    const target = lineOf(command);
+    const isTool = command.program.startsWith("mcp:");
+    return { rule, detail: `${isTool ? "calls" : "runs"} ${excerpt(target)}`, target };
+  });
+
+/** What to add to the `sources` of a program's output. Empty unless it prints a secret. */
+export const secretSources = (command: Command, moment: Moment): string[] =>
+  raisedRules(command, moment, true).map(
+    (rule) => `${OUTPUTS}${rule}/${Buffer.from(excerpt(lineOf(command))).toString("hex")}`,
+  );
+
+/** The concern for showing the agent a source that `secretSources` named. Undefined for any other path. */
+export function judgeShownOutput(source: string): Concern | undefined {
+  if (!source.startsWith(OUTPUTS)) return undefined;
+  const [, rule, hex] = /^(secret\.revealed|check\.incomplete)\/(\w+)$/.exec(source.slice(OUTPUTS.length)) ?? [];
+  const target = Buffer.from(hex ?? "", "hex").toString();
+  return rule === undefined ? undefined : { rule, detail: `prints the output of ${target}`, target };
 }

@@ -1,23 +1,63 @@
 import type { Concern, DeleteEffect, ReadEffect, WriteEffect } from "../effect.ts";
-import { locate } from "../policy/path-pattern.ts";
+import { isDisposable } from "../loss/index.ts";
+import { changeOf, holdsBelayHome, isBelays, placeOf, rulesFor } from "../protected/place.ts";
+import { holdsSecrets, judgeSecretCopy, judgeSecretRead } from "../protected/secrets.ts";
+import { once } from "../remember.ts";
+import { isKnown } from "../text.ts";
 import type { Moment } from "./moment.ts";
 
-const READS = {
-  print: ["secret.printed", "prints"],
-  send: ["secret.sent", "sends"],
-  stage: ["secret.staged", "stages"],
-} as const;
+const ownState = (verb: string, path: string, moment: Moment): Concern => ({
+  rule: "belay.state",
+  detail: `${verb} ${moment.show(path)}`,
+  target: path,
+});
+
+function judgeWrite(write: WriteEffect, moment: Moment): Concern[] | Promise<Concern[]> {
+  const path = moment.files.real(write.path);
+  if (path.startsWith("/dev/") && !path.startsWith("/dev/shm/")) return [];
+  const place = placeOf(write.path, path, moment);
+  if (isBelays(place, moment)) return [ownState("writes", path, moment)];
+  const textBefore = once(() => moment.files.read(path)?.text);
+  const textAfter = once(() => (write.mode === "append" ? (textBefore() ?? "") : "") + write.content.text);
+  const rules = rulesFor(place, moment);
+  const isSecret = holdsSecrets(place.locations, () => [textBefore(), textAfter()], moment);
+  const copies = isSecret ? [] : judgeSecretCopy(write, moment);
+  if ((rules.length === 0 && !isSecret) || (textBefore() === textAfter() && isKnown(textAfter()))) return copies;
+
+  const change = changeOf(path, textAfter(), moment);
+  const verb = change.before === undefined && moment.remote === undefined ? "creates" : "changes";
+  const secrets = isSecret
+    ? [{ rule: "secret.changed", detail: `${verb} ${moment.show(path)}`, target: path, change }]
+    : copies;
+  if (rules.length === 0) return secrets;
+  return import("../protected/changes.ts").then(async ({ judgeChange }) => [
+    ...secrets,
+    ...(await judgeChange(rules, change, verb, moment)),
+  ]);
+}
+
+function judgeDelete({ paths, recursive }: DeleteEffect, moment: Moment): Concern[] | Promise<Concern[]> {
+  const suspects: string[] = [];
+  for (const path of paths) {
+    const place = placeOf(path, path, moment);
+    const type = moment.files.type(path);
+    if (isBelays(place, moment) || (type && recursive && holdsBelayHome(path, moment))) {
+      return [ownState("deletes", path, moment)];
+    }
+    if (!type || (type === "folder" && !recursive) || isDisposable(path, moment.situation)) continue;
+    if (type !== "file" || rulesFor(place, moment).length > 0) suspects.push(path);
+  }
+  if (suspects.length === 0) return [];
+  return import("../protected/removals.ts").then(async ({ judgeRemoval }) =>
+    (await Promise.all(suspects.map((path) => judgeRemoval(path, moment)))).flat(),
+  );
+}
 
 /** Concerns about files that matter for what they are, whether or not anything is lost. */
-export async function judgeProtectedFiles(
+export function judgeProtectedFiles(
   effect: WriteEffect | DeleteEffect | ReadEffect,
   moment: Moment,
-): Promise<Concern[]> {
-  const { policy, places, platform } = moment.situation;
-  return (effect.kind === "delete" ? effect.paths : [effect.path]).flatMap((path) => {
-    if (effect.kind === "delete" || !policy.isSecret(locate(path, places.home, platform))) return [];
-    if (effect.kind === "read" && !moment.files.type(path)) return [];
-    const [rule, verb] = effect.kind === "read" ? READS[effect.use] : ["secret.changed", "writes"];
-    return { rule, detail: `${verb} ${moment.show(path)}`, target: path };
-  });
+): Concern[] | Promise<Concern[]> {
+  if (effect.kind === "read") return judgeSecretRead(effect, moment);
+  return effect.kind === "write" ? judgeWrite(effect, moment) : judgeDelete(effect, moment);
 }

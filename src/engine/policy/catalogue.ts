@@ -1,3 +1,4 @@
+import { once } from "../remember.ts";
 import { argumentsTest, partsOf, type InvocationTest } from "./command-pattern.ts";
 import { locationTest, type Location } from "./path-pattern.ts";
 import type { CommandRule, Policy } from "./policy.ts";
@@ -6,7 +7,7 @@ import { anyOf, wildcard, type Test } from "./wildcards.ts";
 
 export type RuleSource = Omit<Pack["rules"][number], "examples">;
 
-export interface Source extends Pick<Pack, "secrets" | "remade"> {
+export interface Source extends Pick<Pack, "secrets" | "possibleSecrets" | "remade"> {
   readonly rules: readonly RuleSource[];
 }
 
@@ -15,24 +16,19 @@ export interface Catalogue extends Omit<Policy, "level" | "rule"> {
   find(id: string): RuleSource | undefined;
 }
 
-function lazy<T>(make: () => T): () => T {
-  let made: T | undefined;
-  return () => (made ??= make());
-}
-
 export function anyArguments(patterns: readonly string[]): InvocationTest {
-  const tests = lazy(() => patterns.map((pattern) => argumentsTest(partsOf(pattern))));
+  const tests = once(() => patterns.map((pattern) => argumentsTest(partsOf(pattern))));
   return (invocation) => tests().some((test) => test(invocation));
 }
 
 function indexByProgram(rules: readonly RuleSource[]): (program: string) => readonly CommandRule[] {
   const named = new Map<string, CommandRule[]>();
   const wild: { fits: Test; entry: CommandRule }[] = [];
-  for (const { id, when = [], unless = [] } of rules) {
+  for (const { id, when = [], unless = [], onOutput = false } of rules) {
     const isExempt = anyArguments(unless);
     for (const pattern of when) {
-      const test = lazy(() => argumentsTest(partsOf(pattern).slice(1)));
-      const entry: CommandRule = { id, matches: (invocation) => test()(invocation) && !isExempt(invocation) };
+      const test = once(() => argumentsTest(partsOf(pattern).slice(1)));
+      const entry: CommandRule = { id, onOutput, matches: (invocation) => test()(invocation) && !isExempt(invocation) };
       for (const program of (/\S+/.exec(pattern)?.[0] ?? "").toLowerCase().split("|")) {
         if (program.includes("*")) wild.push({ fits: wildcard(program), entry });
         else if (named.has(program)) named.get(program)?.push(entry);
@@ -46,18 +42,25 @@ function indexByProgram(rules: readonly RuleSource[]): (program: string) => read
 
 export function makeCatalogue(sources: readonly Source[]): Catalogue {
   const rules = sources.flatMap((source) => source.rules);
-  const byId = lazy(() => new Map(rules.map((rule) => [rule.id, rule])));
-  const byProgram = lazy(() => indexByProgram(rules));
-  const fileRules = lazy(() => rules.flatMap(({ id, files }) => (files ? { id, covers: locationTest(files) } : [])));
+  const byId = once(() => new Map(rules.map((rule) => [rule.id, rule])));
+  const byProgram = once(() => indexByProgram(rules));
+  const fileRules = once(() =>
+    rules.flatMap(({ id, files, keys }) =>
+      files
+        ? { rule: { id, coversKey: keys && anyOf(keys.map((key) => key.toLowerCase())) }, covers: locationTest(files) }
+        : [],
+    ),
+  );
   const remade = {
-    folder: lazy(() => anyOf(sources.flatMap((source) => source.remade?.folders ?? []))),
-    file: lazy(() => anyOf(sources.flatMap((source) => source.remade?.files ?? []))),
+    folder: once(() => anyOf(sources.flatMap((source) => source.remade?.folders ?? []))),
+    file: once(() => anyOf(sources.flatMap((source) => source.remade?.files ?? []))),
   };
   return {
     find: (id) => byId().get(id),
     commandRules: (program) => byProgram()(program),
-    fileRules: (location: Location) => fileRules().flatMap(({ id, covers }) => (covers(location) ? id : [])),
+    fileRules: (location: Location) => fileRules().flatMap(({ rule, covers }) => (covers(location) ? rule : [])),
     isSecret: locationTest(sources.flatMap((source) => source.secrets ?? [])),
+    mayBeSecret: locationTest(sources.flatMap((source) => source.possibleSecrets ?? [])),
     isRemade: (name, type) => remade[type]()(name),
   };
 }

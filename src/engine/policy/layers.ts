@@ -1,3 +1,4 @@
+import { once } from "../remember.ts";
 import type { Decision } from "../verdict.ts";
 import { anyArguments, makeCatalogue, type Catalogue, type RuleSource } from "./catalogue.ts";
 import { PACKS } from "./packs.ts";
@@ -107,7 +108,7 @@ function merge(layers: Layers): LayeredPolicy {
   const { level, catalogues } = layers;
   const exceptions = layers.exceptions.map(([id, patterns]) => ({ id, applies: anyArguments(patterns) }));
   const withExceptions = (rule: CommandRule): CommandRule => ({
-    id: rule.id,
+    ...rule,
     matches: (invocation) =>
       rule.matches(invocation) && !exceptions.some(({ id, applies }) => id === rule.id && applies(invocation)),
   });
@@ -120,15 +121,14 @@ function merge(layers: Layers): LayeredPolicy {
     },
     isRemade: (name, type) => catalogues.some((catalogue) => catalogue.isRemade(name, type)),
     isSecret: (location) => catalogues.some((catalogue) => catalogue.isSecret(location)),
+    mayBeSecret: (location) => catalogues.some((catalogue) => catalogue.mayBeSecret(location)),
     fileRules: (location) => catalogues.flatMap((catalogue) => catalogue.fileRules(location)),
     commandRules: (program) => catalogues.flatMap((catalogue) => catalogue.commandRules(program)).map(withExceptions),
     extend: (file, approved) => extend(layers, file, approved),
   };
 }
 
-let builtIn: Catalogue | undefined;
-
-const builtInCatalogue = (): Catalogue => (builtIn ??= makeCatalogue(PACKS));
+const builtInCatalogue = once(() => makeCatalogue(PACKS));
 
 /** The packs in `policies/` alone. */
 export const builtInPolicy = (level: Level = "standard"): LayeredPolicy =>

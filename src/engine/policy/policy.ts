@@ -13,7 +13,15 @@ export interface Rule {
 
 export interface CommandRule {
   readonly id: string;
+  /** The danger lies in what the command prints, so the rule is raised only when that reaches the agent. */
+  readonly onOutput: boolean;
   readonly matches: (invocation: Invocation) => boolean;
+}
+
+export interface FileRule {
+  readonly id: string;
+  /** For a settings file in which only some settings matter: whether this lower-case, dotted key is one. */
+  readonly coversKey?: (key: string) => boolean;
 }
 
 /** The built-in, user and workspace layers, merged. */
@@ -25,8 +33,10 @@ export interface Policy {
   isRemade(name: string, type: "file" | "folder"): boolean;
   /** Whether a file at this place holds secrets, going by its name. */
   isSecret(location: Location): boolean;
-  /** The ids of the rules whose `files` cover this place. */
-  fileRules(location: Location): string[];
+  /** Whether a file at this place often holds secrets, so that its content decides: `.npmrc`, `server.pem`. */
+  mayBeSecret(location: Location): boolean;
+  /** The rules whose `files` cover this place. */
+  fileRules(location: Location): FileRule[];
   /** One entry for each pattern that names this program. */
   commandRules(program: string): readonly CommandRule[];
 }

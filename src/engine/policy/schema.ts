@@ -50,6 +50,7 @@ const ruleFields = {
   when: optional(z.array(commandPattern), 'Commands that raise the rule: "acmectl db wipe|reset --force".'),
   unless: optional(z.array(argumentsPattern), 'Arguments that make such a command harmless: "--dry-run".'),
   files: optional(z.array(pathPattern), 'Files whose change or removal raises the rule: "db/migrations/**".'),
+  keys: optional(z.array(text), 'In JSON or TOML `files`, the only settings that raise the rule: "scripts.*install".'),
 };
 
 const lists = {
@@ -69,11 +70,15 @@ export const packSchema = z.strictObject({
       decision,
       /** The decision at the `strict` level, where it differs. */
       atStrict: z.optional(decision),
+      /** Raised only when what the command prints reaches the agent. */
+      onOutput: z.optional(z.boolean()),
       undo: z.enum(["snapshot", "none", "review"]),
       examples: z.strictObject({ match: z.array(example), pass: z.array(example) }),
     }),
   ),
   ...lists,
+  /** Files that count as secret when their content looks it. */
+  possibleSecrets: z.optional(z.array(pathPattern)),
 });
 
 const ownRule = z
