@@ -1,8 +1,10 @@
-import { readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
-import { builtInPolicy } from "../engine/policy/layers.ts";
+import { lstatSync } from "node:fs";
+import { join, sep } from "node:path";
+import { builtInPolicy, type LayeredPolicy } from "../engine/policy/layers.ts";
 import type { Policy } from "../engine/policy/policy.ts";
 import { belayHome, type Caller } from "../store/caller.ts";
+import { errorCode, errorMessage } from "../store/errors.ts";
+import { realPath } from "../store/real-path.ts";
 
 /** Why a policy file, or a part of it, is not in force. */
 export interface PolicyProblem {
@@ -18,26 +20,85 @@ export interface LoadedPolicy {
   readonly problems: readonly PolicyProblem[];
 }
 
+type Layer = { readonly file: string } & (
+  | { readonly failure: string }
+  /** `obstacle` says why it may not loosen anything, and is absent once it may. */
+  | { readonly text: string; readonly obstacle?: string }
+);
+
+const MOST_REMEMBERED = 32;
+/** By the layers' whole text, since a file's time and size can stay the same across a change. */
+const remembered = new Map<string, LoadedPolicy>();
+
 export const userPolicyPath = (caller: Caller): string => join(belayHome(caller), "policy.json");
 
 export const workspacePolicyPath = (root: string): string => join(root, ".belay", "policy.json");
 
-/** Reads the layers as they are now. A file with a problem leaves the others in force. */
-export async function loadPolicy(caller: Caller, workspaceRoots: readonly string[]): Promise<LoadedPolicy> {
+/** `root` is absent for the person's own file, which needs no approval. */
+async function readLayer(caller: Caller, file: string, root?: string): Promise<Layer[]> {
+  try {
+    if (!lstatSync(file, { throwIfNoEntry: false })) return [];
+    const { readSubject, standingOf } = await import("../trust/trust.ts");
+    const subject = readSubject(file);
+    if (root === undefined) return [{ file, text: subject.text }];
+    // A link would otherwise borrow the approval of another repository's policy.
+    const standing = subject.path.startsWith(realPath(root) + sep) ? standingOf(caller, subject) : "elsewhere";
+    const obstacle = {
+      trusted: undefined,
+      unknown: 'until you approve the file with "belay trust"',
+      changed: 'because the file changed after it was approved. Approve it again with "belay trust"',
+      elsewhere: "because the file is a link that leaves the workspace",
+    }[standing];
+    return [{ file, text: subject.text, obstacle }];
+  } catch (error) {
+    return errorCode(error) === "ENOTDIR" ? [] : [{ file, failure: errorMessage(error) }];
+  }
+}
+
+async function addLayer(policy: LayeredPolicy, layer: Layer): Promise<[LayeredPolicy, PolicyProblem?]> {
+  const { file } = layer;
+  const invalid = ({ line, message }: { line?: number; message: string }): [LayeredPolicy, PolicyProblem] => [
+    policy,
+    { kind: "invalid", file, line, message: `${file}${line ? `:${line}` : ""}: ${message}. The file is not in force.` },
+  ];
+  if ("failure" in layer) return invalid({ message: layer.failure.replace(`${file} `, "it ").replace(/\.$/, "") });
+  const { parsePolicy } = await import("./parse.ts");
+  try {
+    const parsed = parsePolicy(layer.text);
+    if ("line" in parsed) return invalid(parsed);
+    const extended = policy.extend(parsed.file, layer.obstacle === undefined);
+    if ("faults" in extended) return invalid(parsed.place(extended.faults[0]));
+    const [first, ...others] = extended.withheld;
+    if (!first) return [extended.policy];
+    const more = others.length > 0 ? `(and ${others.length} more) ` : "";
+    const { line, message } = parsed.place({ path: first, message: `${more}loosens the policy, and is ignored` });
+    return [extended.policy, { kind: "unapproved", file, line, message: `${file}:${line}: ${message} ${layer.obstacle}.` }];
+  } catch (error) {
+    if (error instanceof RangeError) return invalid({ message: "it is nested too deeply" });
+    throw error;
+  }
+}
+
+async function mergeLayers(layers: readonly Layer[]): Promise<LoadedPolicy> {
   let policy = builtInPolicy();
   const problems: PolicyProblem[] = [];
-  const userFile = userPolicyPath(caller);
-  for (const file of new Set([userFile, ...workspaceRoots.map(workspacePolicyPath)])) {
-    try {
-      if (!statSync(file, { throwIfNoEntry: false })) continue;
-      const { policyFileSchema } = await import("../engine/policy/schema.ts");
-      const { parse } = await import("jsonc-parser");
-      const result = policy.extend(policyFileSchema.parse(parse(readFileSync(file, "utf8"))), file === userFile);
-      if ("faults" in result) throw new Error(result.faults[0].message);
-      policy = result.policy;
-    } catch (error) {
-      problems.push({ kind: "invalid", file, message: `${file}: ${String(error)}` });
-    }
+  for (const layer of layers) {
+    const [next, problem] = await addLayer(policy, layer);
+    policy = next;
+    if (problem) problems.push(problem);
   }
   return { policy, problems };
+}
+
+/** Reads the layers as they are now. A file with a problem leaves the others in force. */
+export async function loadPolicy(caller: Caller, workspaceRoots: readonly string[]): Promise<LoadedPolicy> {
+  const userFile = userPolicyPath(caller);
+  const roots = [...new Set(workspaceRoots)].filter((root) => workspacePolicyPath(root) !== userFile);
+  const read = [readLayer(caller, userFile), ...roots.map((root) => readLayer(caller, workspacePolicyPath(root), root))];
+  const layers = (await Promise.all(read)).flat();
+  const key = JSON.stringify(layers);
+  const loaded = remembered.get(key) ?? (await mergeLayers(layers));
+  if (remembered.size >= MOST_REMEMBERED) remembered.clear();
+  remembered.set(key, loaded);
+  return loaded;
 }

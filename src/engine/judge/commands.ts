@@ -18,14 +18,9 @@ function excerpt(text: string): string {
 function raisedRules({ program, args }: Command, { situation }: Moment, onOutput: boolean): string[] {
   const candidates = situation.policy.commandRules(program).filter((rule) => rule.onOutput === onOutput);
   if (candidates.length === 0) return [];
-  const invocation = readInvocation(args);
+  const invocation = readInvocation(args, situation.deadline);
   if (onlyExplains(invocation)) return [];
-  const raised = new Set<string>();
-  for (const { id, matches } of candidates) {
-    if (performance.now() > situation.deadline) return [...raised, "check.incomplete"];
-    if (!raised.has(id) && matches(invocation)) raised.add(id);
-  }
-  return [...raised];
+  return [...new Set(candidates.filter(({ matches }) => matches(invocation)).map(({ id }) => id))];
 }
 
 const lineOf = ({ program, args }: Command): string => showUnknown([program, ...args].join(" "));
@@ -47,7 +42,7 @@ export const secretSources = (command: Command, moment: Moment): string[] =>
 /** The concern for showing the agent a source that `secretSources` named. Undefined for any other path. */
 export function judgeShownOutput(source: string): Concern | undefined {
   if (!source.startsWith(OUTPUTS)) return undefined;
-  const [, rule, hex] = /^(secret\.revealed|check\.incomplete)\/(\w+)$/.exec(source.slice(OUTPUTS.length)) ?? [];
+  const [, rule, hex] = /^(secret\.[a-z-]+)\/(\w+)$/.exec(source.slice(OUTPUTS.length)) ?? [];
   const target = Buffer.from(hex ?? "", "hex").toString();
   return rule === undefined ? undefined : { rule, detail: `prints the output of ${target}`, target };
 }

@@ -1,5 +1,5 @@
 import { UNKNOWN } from "../text.ts";
-import { anyOf, fills, GAP, wildcard, type Sequence } from "./wildcards.ts";
+import { anyOf, checkDeadline, fills, GAP, wildcard, type Sequence } from "./wildcards.ts";
 
 interface Flag {
   /** As it was typed. */
@@ -19,6 +19,8 @@ export interface Invocation {
   /** Indexes of the words that may be no operand: an option's value, or text that cannot be known. */
   readonly doubtful: ReadonlySet<number>;
   readonly flags: readonly Flag[];
+  /** On the `performance.now()` clock. Matching throws past it, however many patterns are left. */
+  readonly deadline: number;
 }
 
 export type InvocationTest = (invocation: Invocation) => boolean;
@@ -32,7 +34,7 @@ function splitFlag(text: string): { name: string; value: string | undefined } {
   return mark < 0 ? { name: body, value: undefined } : { name: body.slice(0, mark), value: body.slice(mark + 1) };
 }
 
-export function readInvocation(args: readonly string[]): Invocation {
+export function readInvocation(args: readonly string[], deadline: number): Invocation {
   const words: string[] = [];
   const doubtful = new Set<number>();
   const flags: Flag[] = [];
@@ -53,7 +55,7 @@ export function readInvocation(args: readonly string[]): Invocation {
       mayBeValue = false;
     }
   }
-  return { words, doubtful, flags };
+  return { words, doubtful, flags, deadline };
 }
 
 const SWITCHED_OFF = new Set(["false", "$false", "0", "no", "none", UNKNOWN]);
@@ -110,8 +112,10 @@ export function argumentsTest(parts: readonly string[]): InvocationTest {
     }
   }
   const sequence: Sequence = [...words, GAP];
-  return (invocation) =>
-    fills(sequence, invocation.words, invocation.doubtful) && conditions.every((holds) => holds(invocation));
+  return (invocation) => {
+    checkDeadline(invocation.deadline);
+    return fills(sequence, invocation.words, invocation.doubtful) && conditions.every((holds) => holds(invocation));
+  };
 }
 
 const HELP_FLAGS = new Set(["help", "?", "whatif"]);

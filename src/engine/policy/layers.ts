@@ -21,7 +21,7 @@ export interface Fault {
 export type Extension =
   | { readonly faults: readonly [Fault, ...Fault[]] }
   /** `withheld` names what waits for the person's approval. */
-  | { readonly policy: LayeredPolicy; readonly withheld: readonly string[] };
+  | { readonly policy: LayeredPolicy; readonly withheld: readonly Fault["path"][] };
 
 export interface LayeredPolicy extends Policy {
   /** This policy with one more file on top. A file that is not approved can only tighten it. */
@@ -70,33 +70,33 @@ function findFaults(layers: Layers, file: PolicyFile): Fault[] {
 function extend(layers: Layers, file: PolicyFile, approved: boolean): Extension {
   const [fault, ...faults] = findFaults(layers, file);
   if (fault) return { faults: [fault, ...faults] };
-  const withheld: string[] = [];
-  const admits = (what: string, loosens: boolean): boolean => {
+  const withheld: Fault["path"][] = [];
+  const admits = (what: Fault["path"], loosens: boolean): boolean => {
     if (loosens && !approved) withheld.push(what);
     return approved || !loosens;
   };
 
   const wanted = file.level ?? layers.level;
-  const level = admits("level", LEVELS.indexOf(wanted) < LEVELS.indexOf(layers.level)) ? wanted : layers.level;
+  const level = admits(["level"], LEVELS.indexOf(wanted) < LEVELS.indexOf(layers.level)) ? wanted : layers.level;
   const decisions = new Map(layers.decisions);
   const decide = (id: string, decision: Decision): void => {
     const now = findRule({ ...layers, level, decisions }, id)?.decision ?? "allow";
     const loosens = DECISIONS.indexOf(decision) < DECISIONS.indexOf(now);
-    if (now !== "deny" && admits(`decisions.${id}`, loosens)) decisions.set(id, decision);
+    if (now !== "deny" && admits(["decisions", id], loosens)) decisions.set(id, decision);
   };
   // Two layers may each have a rule of one id. Both sets of patterns then raise it, with the stricter decision.
   for (const { id, decision } of file.rules ?? []) if (decision === "deny") decide(id, decision);
   for (const [id, decision] of Object.entries(file.decisions ?? {})) decide(id, decision);
 
   const exceptions = Object.entries(file.exceptions ?? {}).filter(
-    ([id]) => findRule(layers, id)?.decision !== "deny" && admits(`exceptions.${id}`, true),
+    ([id]) => findRule(layers, id)?.decision !== "deny" && admits(["exceptions", id], true),
   );
   const rules = (file.rules ?? []).map((rule): RuleSource => ({
     ...rule,
     ...(approved ? {} : { reason: UNAPPROVED_REASON, instead: undefined }),
     undo: rule.when ? "none" : "review",
   }));
-  const remade = admits("remade", file.remade !== undefined) ? file.remade : undefined;
+  const remade = admits(["remade"], file.remade !== undefined) ? file.remade : undefined;
   const catalogues = [...layers.catalogues, makeCatalogue([{ rules, secrets: file.secrets, remade }])];
   return {
     policy: merge({ level, decisions, catalogues, exceptions: [...layers.exceptions, ...exceptions] }),

@@ -41,7 +41,8 @@ function compile(pattern: string): LocationTest {
   if (parts.length === 1 && typeof first === "function") return ({ names }) => first(names.at(-1) ?? "");
   const sequence: Sequence = pattern.startsWith("~/") ? parts.slice(1) : [GAP, ...parts];
   if (pattern.startsWith("~/")) return ({ belowHome }) => belowHome !== undefined && fills(sequence, belowHome);
-  return ({ names }) => fills(sequence, names);
+  // Most paths lack the first name, which is far quicker to see.
+  return ({ names }) => (typeof first !== "function" || names.some(first)) && fills(sequence, names);
 }
 
 function compileList(patterns: readonly string[]): LocationTest {

@@ -55,3 +55,8 @@ export function fills(sequence: Sequence, items: readonly string[], optional?: R
   }
   return (positions & (1 << sequence.length)) !== 0;
 }
+
+/** Each match is quick, but a policy with many patterns may meet an action with many words or paths. */
+export function checkDeadline(deadline: number): void {
+  if (performance.now() > deadline) throw new Error("its time budget was spent");
+}

@@ -3,6 +3,7 @@ import { regionOf } from "../loss/index.ts";
 import { isWithin, join } from "../paths.ts";
 import { foldPath, type Location } from "../policy/path-pattern.ts";
 import type { FileRule } from "../policy/policy.ts";
+import { checkDeadline } from "../policy/wildcards.ts";
 import { isKnown, showUnknown } from "../text.ts";
 import type { FileChange } from "../verdict.ts";
 import { locationsOf, namesOf } from "./names.ts";
@@ -19,6 +20,7 @@ export function placeOf(path: string, real: string, moment: Moment): Place {
 }
 
 export function rulesFor({ locations }: Place, { situation }: Moment): FileRule[] {
+  checkDeadline(situation.deadline);
   const rules = locations.flatMap((location) => situation.policy.fileRules(location));
   return [...new Set(rules)];
 }
