@@ -2,6 +2,7 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { addLogCommand } from "./commands/log.ts";
+import { addTrustCommand } from "./commands/trust.ts";
 import { EXIT } from "./exit-codes.ts";
 import { printable, printError } from "./output.ts";
 
@@ -9,6 +10,7 @@ import { printable, printError } from "./output.ts";
 const COMMANDS: readonly ((program: Command) => void)[] = [
   // Each command adds itself with `program.command(…)`, and so inherits the settings below.
   addLogCommand,
+  addTrustCommand,
 ];
 
 function buildProgram(): Command {

@@ -72,7 +72,10 @@ async function addLayer(policy: LayeredPolicy, layer: Layer): Promise<[LayeredPo
     if (!first) return [extended.policy];
     const more = others.length > 0 ? `(and ${others.length} more) ` : "";
     const { line, message } = parsed.place({ path: first, message: `${more}loosens the policy, and is ignored` });
-    return [extended.policy, { kind: "unapproved", file, line, message: `${file}:${line}: ${message} ${layer.obstacle}.` }];
+    return [
+      extended.policy,
+      { kind: "unapproved", file, line, message: `${file}:${line}: ${message} ${layer.obstacle}.` },
+    ];
   } catch (error) {
     if (error instanceof RangeError) return invalid({ message: "it is nested too deeply" });
     throw error;
@@ -94,7 +97,10 @@ async function mergeLayers(layers: readonly Layer[]): Promise<LoadedPolicy> {
 export async function loadPolicy(caller: Caller, workspaceRoots: readonly string[]): Promise<LoadedPolicy> {
   const userFile = userPolicyPath(caller);
   const roots = [...new Set(workspaceRoots)].filter((root) => workspacePolicyPath(root) !== userFile);
-  const read = [readLayer(caller, userFile), ...roots.map((root) => readLayer(caller, workspacePolicyPath(root), root))];
+  const read = [
+    readLayer(caller, userFile),
+    ...roots.map((root) => readLayer(caller, workspacePolicyPath(root), root)),
+  ];
   const layers = (await Promise.all(read)).flat();
   const key = JSON.stringify(layers);
   const loaded = remembered.get(key) ?? (await mergeLayers(layers));

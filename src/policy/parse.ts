@@ -1,4 +1,11 @@
-import { findNodeAtLocation, getNodeValue, parseTree, printParseErrorCode, type Node, type ParseError } from "jsonc-parser";
+import {
+  findNodeAtLocation,
+  getNodeValue,
+  parseTree,
+  printParseErrorCode,
+  type Node,
+  type ParseError,
+} from "jsonc-parser";
 import type * as z from "zod/mini";
 import type { Fault } from "../engine/policy/layers.ts";
 import { policyFileSchema, type PolicyFile } from "../engine/policy/schema.ts";
@@ -14,7 +21,10 @@ const MAX_WILDCARDS = 2000;
 const MAX_KEY_LENGTH = 40;
 
 /** The message may reach an agent, so it repeats no sentence from a file that nobody has approved. */
-const showKey = (key: string | number): string => String(key).slice(0, MAX_KEY_LENGTH).replace(/[^\w$.-]/g, "_");
+const showKey = (key: string | number): string =>
+  String(key)
+    .slice(0, MAX_KEY_LENGTH)
+    .replace(/[^\w$.-]/g, "_");
 
 const showPath = (path: Fault["path"]): string =>
   path.map((key, at) => (typeof key === "number" ? `[${key}]` : (at > 0 ? "." : "") + showKey(key))).join("") ||

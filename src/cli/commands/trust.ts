@@ -24,7 +24,12 @@ async function list(caller: Caller, { json }: TrustOptions): Promise<void> {
   if (json) return printJson(approvals);
   if (approvals.length === 0) print("No file is trusted.");
   for (const { standing, time, path } of approvals) {
-    print(styled(standing === "trusted" ? "green" : "yellow", standing.padEnd(9)), time.slice(0, 10), "  ", oneLine(path));
+    print(
+      styled(standing === "trusted" ? "green" : "yellow", standing.padEnd(9)),
+      time.slice(0, 10),
+      "  ",
+      oneLine(path),
+    );
   }
 }
 
@@ -64,7 +69,8 @@ export function addTrustCommand(program: Command): void {
     .addHelpText("after", examples("belay trust .belay/policy.json", "belay trust --revoke .belay/policy.json"))
     .action((path: string | undefined, options: TrustOptions, command: Command) => {
       const caller = thisProcess();
-      if (options.list) return path === undefined ? list(caller, options) : command.error("error: --list takes no file");
+      if (options.list)
+        return path === undefined ? list(caller, options) : command.error("error: --list takes no file");
       if (path === undefined) return command.error("error: name the file, or give --list");
       return (options.revoke ? withdraw : grant)(caller, resolve(caller.cwd, path), options);
     });

@@ -10,7 +10,14 @@ const described = <T extends z.ZodMiniType>(schema: T, description: string): T =
 const optional = <T extends z.ZodMiniType>(schema: T, description: string): z.ZodMiniOptional<T> =>
   z.optional(described(schema, description));
 
-const text = z.string().check(z.regex(/\S/, "must not be empty"), z.maxLength(MAX_PATTERN_LENGTH, `is longer than the limit of ${MAX_PATTERN_LENGTH} characters`), z.refine((value) => value.split("*").length - 1 <= MAX_WILDCARDS, `has more than the limit of ${MAX_WILDCARDS} wildcards`));
+const text = z.string().check(
+  z.regex(/\S/, "must not be empty"),
+  z.maxLength(MAX_PATTERN_LENGTH, `is longer than the limit of ${MAX_PATTERN_LENGTH} characters`),
+  z.refine(
+    (value) => value.split("*").length - 1 <= MAX_WILDCARDS,
+    `has more than the limit of ${MAX_WILDCARDS} wildcards`,
+  ),
+);
 
 const decision = z.enum(["allow", "ask", "deny"], 'must be "allow", "ask" or "deny"');
 
