@@ -1,6 +1,8 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { addDoctorCommand } from "./commands/doctor.ts";
+import { addInstallCommands } from "./commands/install.ts";
 import { addLogCommand } from "./commands/log.ts";
 import { addTrustCommand } from "./commands/trust.ts";
 import { EXIT } from "./exit-codes.ts";
@@ -9,6 +11,8 @@ import { printable, printError } from "./output.ts";
 /** One entry for each file in commands/, in the order of the help. Each loads its feature only when it runs. */
 const COMMANDS: readonly ((program: Command) => void)[] = [
   // Each command adds itself with `program.command(…)`, and so inherits the settings below.
+  addInstallCommands,
+  addDoctorCommand,
   addLogCommand,
   addTrustCommand,
 ];
