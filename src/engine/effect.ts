@@ -23,6 +23,10 @@ export interface DeleteEffect {
   readonly swept: boolean;
 }
 
+export interface PermissionsEffect extends Omit<DeleteEffect, "kind"> {
+  readonly kind: "permissions";
+}
+
 export interface WriteEffect {
   readonly kind: "write";
   readonly path: string;
@@ -49,7 +53,7 @@ export type Effect =
   | { readonly kind: "move" | "copy"; readonly from: string; readonly to: string; readonly swept?: boolean }
   | { readonly kind: "make-folder"; readonly path: string }
   | { readonly kind: "link"; readonly path: string; readonly target: string }
-  | { readonly kind: "permissions"; readonly path: string; readonly recursive: boolean }
+  | PermissionsEffect
   /** Emitted for every program that is started, so that command rules can match it. */
   | { readonly kind: "command"; readonly program: string; readonly args: readonly string[] }
   /** Local work that a tool such as git destroys, already weighed. Without a concern it is only snapshotted. */

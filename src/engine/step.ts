@@ -35,8 +35,10 @@ export interface StepChanges {
   /** Absolute. */
   readonly cwd?: string;
   readonly stdin?: Stream;
-  /** Added to the environment. */
-  readonly env?: Readonly<Record<string, string>>;
+  /** Added to the environment. A function replaces it. */
+  readonly env?: Readonly<Record<string, string>> | ((name: string) => string | undefined);
+  /** Counts as a level of nesting. */
+  readonly nested?: boolean;
   /** Added to the route that findings show: "npm run tidy". It counts as a level of nesting. */
   readonly via?: string;
   /** Names the machine or container on which it runs, where local facts do not apply. */
@@ -92,6 +94,8 @@ export interface Step {
   script(code: Stream, dialect: Dialect, options?: ScriptOptions): Promise<Stream>;
   /** Runs `body` as something that may or may not happen, so that later steps do not rely on it. */
   maybe<T>(body: () => Promise<T>): Promise<T>;
+  /** Whether a loop may be followed for this many turns. If not, go round once with UNKNOWN. */
+  takeTurns(count: number): boolean;
   /** Marks text as reaching the agent, which matters when it holds a secret. */
   print(output: Stream): void;
   /**

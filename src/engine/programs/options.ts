@@ -74,3 +74,5 @@ export function parseOptions(args: readonly string[], spec: OptionSpec = {}): Op
     values,
   };
 }
+
+export const asksForHelp = (options: Options): boolean => options.has("help", "version");

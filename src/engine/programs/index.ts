@@ -1,0 +1,37 @@
+import type { Program, Programs } from "../step.ts";
+import { archivePrograms } from "./archives.ts";
+import { containerPrograms } from "./containers.ts";
+import { filterPrograms } from "./filters.ts";
+import { find } from "./find.ts";
+import { grepPrograms } from "./grep.ts";
+import { listPrograms } from "./lists.ts";
+import { networkPrograms } from "./network.ts";
+import { outputPrograms } from "./output.ts";
+import { remotePrograms } from "./remote.ts";
+import { removePrograms } from "./remove.ts";
+import { rsync } from "./rsync.ts";
+import { shellPrograms } from "./scripts.ts";
+import { streamEditors } from "./stream-editors.ts";
+import { transferPrograms } from "./transfer.ts";
+import { wrapperPrograms } from "./wrappers.ts";
+
+const TABLES: readonly Programs[] = [
+  { find, gfind: find, rsync },
+  archivePrograms,
+  containerPrograms,
+  filterPrograms,
+  grepPrograms,
+  listPrograms,
+  networkPrograms,
+  outputPrograms,
+  remotePrograms,
+  removePrograms,
+  shellPrograms,
+  streamEditors,
+  transferPrograms,
+  wrapperPrograms,
+];
+
+const PROGRAMS = new Map(TABLES.flatMap((table) => Object.entries(table)));
+
+export const findProgram = (name: string): Program | undefined => PROGRAMS.get(name);
