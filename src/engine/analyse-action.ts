@@ -25,7 +25,8 @@ function write(path: string, content: Content, step: Step): void {
 }
 
 export async function analyseAction(action: Action, step: Step): Promise<void> {
-  const locate = (path: string): string => step.resolve(path.replace(/^~(?=$|[\\/])/, () => step.situation.places.home));
+  const locate = (path: string): string =>
+    step.resolve(path.replace(/^~(?=$|[\\/])/, () => step.situation.places.home));
   switch (action.kind) {
     case "run": {
       if (Buffer.byteLength(action.command) > MAX_COMMAND_BYTES) {

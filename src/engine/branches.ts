@@ -11,7 +11,8 @@ export class Branches implements History {
 
   async maybe<T>(body: () => Promise<T>): Promise<T> {
     const outer = this.current;
-    const branch = (this.current = { open: true });
+    const branch: Branch = { open: true };
+    this.current = branch;
     try {
       return await body();
     } finally {

@@ -29,13 +29,11 @@ function mergeRisks(risks: readonly AtRisk[]): AtRisk {
     risks.flatMap((risk) => risk.repositories),
     (repository) => repository.root,
   );
-  const repositories = [...byRoot].map(
-    ([root, parts]): RepositoryAtRisk => ({
-      root,
-      index: parts.some((part) => part.index),
-      refs: [...new Map(parts.flatMap((part) => part.refs).map((ref) => [`${ref.ref} ${ref.tip}`, ref])).values()],
-    }),
-  );
+  const repositories = [...byRoot].map(([root, parts]): RepositoryAtRisk => ({
+    root,
+    index: parts.some((part) => part.index),
+    refs: [...new Map(parts.flatMap((part) => part.refs).map((ref) => [`${ref.ref} ${ref.tip}`, ref])).values()],
+  }));
   const paths = [...new Set(risks.flatMap((risk) => risk.paths))];
   return { paths, repositories, onlyCopy: risks.some((risk) => risk.onlyCopy) };
 }

@@ -47,7 +47,8 @@ const read: Builtin = (args, shell) => {
     );
   }
   for (const [index, name] of names.entries()) {
-    const own = names.length === 1 ? line.text : words.slice(index, index < names.length - 1 ? index + 1 : undefined).join(" ");
+    const own =
+      names.length === 1 ? line.text : words.slice(index, index < names.length - 1 ? index + 1 : undefined).join(" ");
     shell.set(name, [{ ...line, text: names.length === 1 || isKnown(line.text) ? own : UNKNOWN }]);
   }
   return { ok };

@@ -33,7 +33,7 @@ async function substituteProcess(script: ParsedScript | undefined, shell: Shell)
 
 /** Arithmetic is not computed: its substitutions run, and what it assigns is no longer known. */
 export async function visitArithmetic(root: SyntaxNode, shell: Shell): Promise<void> {
-  for (const nodes = [root]; nodes.length > 0; ) {
+  for (const nodes = [root]; nodes.length > 0;) {
     const node = nodes.pop() ?? root;
     if (node.type === "Script") {
       await substitute(node, shell);

@@ -134,7 +134,10 @@ async function runCase({ word, items }: Case, shell: Shell): Promise<Result> {
   return arms.length === 0 ? SUCCESS : shell.either([...arms, async () => SUCCESS]);
 }
 
-async function runCompound(node: Exclude<PipelineNode, { type: "Command" | "Pipeline" }>, shell: Shell): Promise<Result> {
+async function runCompound(
+  node: Exclude<PipelineNode, { type: "Command" | "Pipeline" }>,
+  shell: Shell,
+): Promise<Result> {
   const textTo = (end: number): string => shell.source.text.slice(node.pos, end);
   switch (node.type) {
     case "If":
@@ -153,7 +156,9 @@ async function runCompound(node: Exclude<PipelineNode, { type: "Command" | "Pipe
     case "BraceGroup":
       return runStatements(node.body.commands, shell);
     case "TestCommand":
-      return overCandidates(textTo(node.end), shell, async () => ({ ok: await testExpression(node.expression, shell) }));
+      return overCandidates(textTo(node.end), shell, async () => ({
+        ok: await testExpression(node.expression, shell),
+      }));
     case "ArithmeticCommand":
       await visitArithmetic(node, shell);
       return EITHER_WAY;

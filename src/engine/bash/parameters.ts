@@ -15,7 +15,8 @@ const element = (value: Value, index: number): Value => {
   return item ? [item] : value.some(({ text }) => !isKnown(text)) ? [derive(UNKNOWN, value)] : [];
 };
 
-const count = (value: Value): Stream => (value.every(({ text }) => isKnown(text)) ? { text: `${value.length}` } : OPAQUE);
+const count = (value: Value): Stream =>
+  value.every(({ text }) => isKnown(text)) ? { text: `${value.length}` } : OPAQUE;
 
 /** All elements of a variable or special parameter; none when it is unset. */
 function lookUp(name: string, shell: Shell): Value {
@@ -83,7 +84,8 @@ async function editOf(operation: ParameterOperation, expand: ExpandOperand): Pro
       return (text) => (isKnown(pattern) ? replace(text, pattern, replacement, operation.operator) : UNKNOWN);
     }
     case "CaseModification": {
-      const change = (text: string): string => (operation.operator[0] === "^" ? text.toUpperCase() : text.toLowerCase());
+      const change = (text: string): string =>
+        operation.operator[0] === "^" ? text.toUpperCase() : text.toLowerCase();
       return (text) => (operation.operator.length === 2 ? change(text) : change(text.charAt(0)) + text.slice(1));
     }
     default:

@@ -10,7 +10,10 @@ import { isStorageDevice, isVital } from "./vital.ts";
 const EVERYTHING = /^\*(?:\.\*)?$/;
 
 /** The vital folder that these paths take down, by naming it or by sweeping up all that it holds. */
-export function wipedFolder({ paths, recursive, swept }: Omit<DeleteEffect, "kind">, moment: Moment): string | undefined {
+export function wipedFolder(
+  { paths, recursive, swept }: Omit<DeleteEffect, "kind">,
+  moment: Moment,
+): string | undefined {
   const { situation, files } = moment;
   const emptied = swept ? Map.groupBy(paths, parentOf) : [];
   for (const [folder, children] of emptied) {

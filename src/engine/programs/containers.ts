@@ -4,7 +4,10 @@ import type { Stream } from "../text.ts";
 import { named, namesIn } from "./names.ts";
 import { parseOptions, type Options } from "./options.ts";
 
-const GLOBAL = { valued: namesIn("H c f p host context config file project-name profile env-file project-directory"), stopAtOperand: true };
+const GLOBAL = {
+  valued: namesIn("H c f p host context config file project-name profile env-file project-directory"),
+  stopAtOperand: true,
+};
 const START = {
   valued: namesIn(`e u w v p h l m env user workdir volume publish name network net entrypoint env-file mount platform
     label hostname memory cpus add-host restart gpus cap-add device shm-size pull index ulimit security-opt tmpfs`),
@@ -19,11 +22,15 @@ function throughMount(argv: readonly string[], options: Options, step: Step): Pr
     if (source === undefined || target === undefined || mode?.includes("ro")) continue;
     const local = step.resolve(source);
     const respell = (arg: string): string =>
-      arg.replace(/(?<=^|[\s"'=])\/[^\s"';&|]*/g, (path) => (isWithin(path, target) ? join(local, below(path, target)) : `/tmp${path}`));
+      arg.replace(/(?<=^|[\s"'=])\/[^\s"';&|]*/g, (path) =>
+        isWithin(path, target) ? join(local, below(path, target)) : `/tmp${path}`,
+      );
     const isInside = workdir !== undefined && isWithin(workdir, target);
     if (!isInside && !argv.some((arg) => arg.includes(target))) continue;
     const [program = "", ...args] = argv;
-    return step.with({ cwd: step.resolve(isInside ? respell(workdir) : "/tmp/container") }).run([program, ...args.map(respell)]);
+    return step
+      .with({ cwd: step.resolve(isInside ? respell(workdir) : "/tmp/container") })
+      .run([program, ...args.map(respell)]);
   }
   return undefined;
 }
@@ -50,7 +57,9 @@ const kubectl: Program = (args, step, name) => {
   const options = parseOptions(args, { valued: namesIn("n c namespace container context kubeconfig image") });
   const [subcommand = "", pod] = options.operands;
   if (!/^(?:exec|run|debug|rsh)$/.test(subcommand) || pod === undefined) return undefined;
-  return step.with({ remote: pod, via: `${name} ${subcommand} ${pod}` }).run(options.operands.slice(options.separator ?? 2));
+  return step
+    .with({ remote: pod, via: `${name} ${subcommand} ${pod}` })
+    .run(options.operands.slice(options.separator ?? 2));
 };
 
 export const containerPrograms: Programs = {

@@ -1,3 +1,4 @@
+import { secretSources } from "../judge/commands.ts";
 import type { Step } from "../step.ts";
 import { derive, isKnown, OPAQUE, UNKNOWN, type Stream } from "../text.ts";
 import { findProgram } from "./index.ts";
@@ -17,5 +18,7 @@ export async function runProgram(argv: readonly string[], step: Step): Promise<S
   const model = findProgram(program);
   const output = await (model ? model(args, step, program) : lookThrough(program, args, step));
   // Whatever a program makes of a download is still not the agent's own code.
-  return output ?? (step.stdin.origin ? { text: UNKNOWN, origin: step.stdin.origin } : OPAQUE);
+  const printed = output ?? (step.stdin.origin ? { text: UNKNOWN, origin: step.stdin.origin } : OPAQUE);
+  const sources = secretSources({ program, args }, step);
+  return sources.length > 0 ? derive(printed.text, [printed, { sources }]) : printed;
 }

@@ -48,7 +48,14 @@ const cutFields = filter({
     const delimiter = options.value("d", "delimiter") ?? "\t";
     if (from === "" || !isKnown(input.text)) return undefined;
     const end = dash ? Number(to) || undefined : Number(from);
-    return asLines(linesOf(input).map((line) => line.split(delimiter).slice(Number(from) - 1, end).join(delimiter)));
+    return asLines(
+      linesOf(input).map((line) =>
+        line
+          .split(delimiter)
+          .slice(Number(from) - 1, end)
+          .join(delimiter),
+      ),
+    );
   },
 });
 
@@ -87,15 +94,22 @@ const xxd: Program = (args, step) => {
 const openssl: Program = (args, step) => {
   if (!/^(?:base64|enc|aes-.*)$/.test(args[0] ?? "")) return undefined;
   const input = readInputs(args.includes("-in") ? [args[args.indexOf("-in") + 1] ?? "-"] : [], step, true);
-  return args.includes("-d") ? decoded(input, args[0] === "base64" ? "base64" : undefined) : { ...input, text: UNKNOWN };
+  return args.includes("-d")
+    ? decoded(input, args[0] === "base64" ? "base64" : undefined)
+    : { ...input, text: UNKNOWN };
 };
 
 const jq: Program = (args, step, name) => {
-  const words = args.filter((_, at) => ![args[at], args[at - 1], args[at - 2]].some((arg) => /^--(?:arg|argjson)$/.test(arg ?? "")));
+  const words = args.filter(
+    (_, at) => ![args[at], args[at - 1], args[at - 2]].some((arg) => /^--(?:arg|argjson)$/.test(arg ?? "")),
+  );
   const options = parseOptions(words, { valued: ["indent", "o", "p"] });
   const [query = "", ...files] = options.operands.slice(/^e(?:val)?$/.test(options.operands[0] ?? "") ? 1 : 0);
-  if (name === "yq" && options.has("i", "inplace")) return files.forEach((file) => writeOperand(file, OPAQUE, step, "edit"));
-  return /(?:^|\|)\s*(?:keys|length|type)\b[^|,]*$/.test(query) ? OPAQUE : { ...readInputs(files, step), text: UNKNOWN };
+  if (name === "yq" && options.has("i", "inplace"))
+    return files.forEach((file) => writeOperand(file, OPAQUE, step, "edit"));
+  return /(?:^|\|)\s*(?:keys|length|type)\b[^|,]*$/.test(query)
+    ? OPAQUE
+    : { ...readInputs(files, step), text: UNKNOWN };
 };
 
 export const filterPrograms: Programs = {
@@ -115,7 +129,9 @@ export const filterPrograms: Programs = {
   iconv: filter({ valued: "f t", output: "o output" }),
   envsubst: filter({ skip: 1 }),
   ...named("base64 base32 basenc", base64),
-  ...named("zcat bzcat xzcat", (args: readonly string[], step: Step) => decoded(readInputs(parseOptions(args).operands, step))),
+  ...named("zcat bzcat xzcat", (args: readonly string[], step: Step) =>
+    decoded(readInputs(parseOptions(args).operands, step)),
+  ),
   ...named("jq yq", jq),
   cut,
   tr,

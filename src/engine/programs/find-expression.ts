@@ -23,7 +23,8 @@ export interface FindAction {
 type Expression = (found: Found, act: (action: FindAction, sure: boolean) => void, sure: boolean) => Truth;
 
 const TYPES: Readonly<Record<string, string>> = { file: "f", folder: "d", link: "l", device: "b" };
-const WITH_VALUE = /^-(?:i?regex|i?lname|[acmB](?:time|min)|[ac]?newer\w*|size|perm|user|group|[ug]id|links|inum|samefile|fstype|xtype|used)$/;
+const WITH_VALUE =
+  /^-(?:i?regex|i?lname|[acmB](?:time|min)|[ac]?newer\w*|size|perm|user|group|[ug]id|links|inum|samefile|fstype|xtype|used)$/;
 
 /** Reads the expression of `find`, which has a grammar of its own. */
 export class FindExpression {
@@ -52,7 +53,7 @@ export class FindExpression {
 
   #chain(isOr: boolean, depth: number): Expression {
     const parts: Expression[] = [];
-    for (let word; (word = this.#words[this.#at]) !== undefined && word !== ")"; ) {
+    for (let word; (word = this.#words[this.#at]) !== undefined && word !== ")";) {
       const separates = /^(?:-o|-or|,)$/.test(word);
       if (separates && !isOr) break;
       if (separates || word === "-a" || word === "-and") this.#at++;

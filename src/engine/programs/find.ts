@@ -34,7 +34,12 @@ function walk(start: string, expression: FindExpression, followsLinks: boolean, 
     entered.add(path);
     if (queue.length > MAX_WALK) return false;
     for (const { name } of files.list(path)) {
-      queue.push({ shown: join(shown, name), path: join(path, name), depth: depth + 1, isEntered: !NOT_ENTERED.test(name) });
+      queue.push({
+        shown: join(shown, name),
+        path: join(path, name),
+        depth: depth + 1,
+        isEntered: !NOT_ENTERED.test(name),
+      });
     }
   }
   return true;
@@ -71,7 +76,10 @@ async function perform({ name, argv }: FindAction, found: readonly string[], ste
   if (!/^-(?:exec|ok)/.test(name)) return name === "-prune" ? EMPTY : { ...OPAQUE, swept: true };
   if (!name.includes("dir")) return runOnEach(argv, "{}", found, step);
   const outputs: Stream[] = [];
-  for (const [cwd, paths] of Map.groupBy(found.map((path) => step.resolve(path)), parentOf)) {
+  for (const [cwd, paths] of Map.groupBy(
+    found.map((path) => step.resolve(path)),
+    parentOf,
+  )) {
     outputs.push(await runOnEach(argv, "{}", paths, step.with({ cwd })));
   }
   return concat(outputs);

@@ -21,7 +21,9 @@ type LineTest = (line: string) => boolean | undefined;
 function lineTest(patterns: readonly string[], options: Options, name: string): LineTest {
   const isFixed = name === "fgrep" || options.has("F", "fixed-strings");
   const syntax = isFixed ? "fixed" : name !== "grep" || options.has("E", "P", "extended-regexp") ? "extended" : "basic";
-  const expressions = patterns.map((pattern) => linePattern(pattern, syntax, options.has("i", "ignore-case") ? "i" : ""));
+  const expressions = patterns.map((pattern) =>
+    linePattern(pattern, syntax, options.has("i", "ignore-case") ? "i" : ""),
+  );
   const inverts = options.has("v", "invert-match");
   if (expressions.includes(undefined) || options.has("f", "file", "S") || (inverts && options.has("w", "x"))) {
     return () => undefined;
@@ -31,10 +33,17 @@ function lineTest(patterns: readonly string[], options: Options, name: string): 
 }
 
 /** Secret files at the top of the searched folders in which the search finds something. */
-function secretsFound(folders: readonly string[], test: LineTest, options: Options, name: string, step: Step): string[] {
+function secretsFound(
+  folders: readonly string[],
+  test: LineTest,
+  options: Options,
+  name: string,
+  step: Step,
+): string[] {
   const { policy, places, platform } = step.situation;
   const skipsHidden = !name.endsWith("grep") && !options.has("u", "hidden", ".");
-  const given = (...names: string[]): ((file: string) => boolean)[] => options.values(...names).map((glob) => patternMatcher(glob));
+  const given = (...names: string[]): ((file: string) => boolean)[] =>
+    options.values(...names).map((glob) => patternMatcher(glob));
   const [includes, excludes] = [given("include", "g", "glob"), given("exclude")];
   const isSearched = (file: string): boolean =>
     !(skipsHidden && file[0] === ".") &&
@@ -43,7 +52,9 @@ function secretsFound(folders: readonly string[], test: LineTest, options: Optio
   if (options.has("t", "type")) return [];
   return folders
     .map((folder) => step.files.real(step.resolve(folder)))
-    .flatMap((folder) => step.files.list(folder).flatMap((entry) => (entry.type === "file" ? join(folder, entry.name) : [])))
+    .flatMap((folder) =>
+      step.files.list(folder).flatMap((entry) => (entry.type === "file" ? join(folder, entry.name) : [])),
+    )
     .filter((path) => policy.isSecret(locate(path, places.home, platform)) && isSearched(nameOf(path)))
     .filter((path) => linesOf(step.files.read(path) ?? OPAQUE).some((line) => test(line) === true));
 }
@@ -57,7 +68,8 @@ const grep: Program = (args, step, name) => {
   if (options.has(...SILENT)) return OPAQUE;
   if (options.has(...NAMES_ONLY) || (isGrep && options.has("L"))) return { text: `${UNKNOWN}\n`, swept: true };
   // `grep -o '^[A-Z_]*='` shows which settings there are, and none of the values.
-  if (options.has("o", "only-matching") && patterns.every((pattern) => /^\^(?:[^.=]|\[\^=)*=?$/.test(pattern))) return OPAQUE;
+  if (options.has("o", "only-matching") && patterns.every((pattern) => /^\^(?:[^.=]|\[\^=)*=?$/.test(pattern)))
+    return OPAQUE;
 
   const isNeeded = isTextNeeded(step) && files.length <= 1 && !options.has("o", "n", "A", "B", "C");
   const input = readInputs(files, step, isNeeded);
@@ -65,7 +77,10 @@ const grep: Program = (args, step, name) => {
   if (!isRecursive && !isNeeded) return { ...input, text: UNKNOWN };
   const test = lineTest(patterns, options, name);
   if (isRecursive) {
-    return derive(UNKNOWN, [input, { sources: secretsFound(files.length > 0 ? files : ["."], test, options, name, step) }]);
+    return derive(UNKNOWN, [
+      input,
+      { sources: secretsFound(files.length > 0 ? files : ["."], test, options, name, step) },
+    ]);
   }
   const kept = linesOf(input).filter((line) => test(line) !== false);
   // Of a search's results it is safe to keep too many.

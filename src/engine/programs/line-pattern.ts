@@ -12,7 +12,9 @@ export function linePattern(pattern: string, syntax: Syntax, flags = ""): RegExp
   if (!isKnown(pattern) || pattern.length > LONGEST_LINE) return undefined;
   if (syntax === "fixed") return new RegExp(escapeRegExp(pattern), flags);
   const source =
-    syntax === "basic" ? pattern.replace(/\\?[|(){}+?]/g, (token) => (token.length > 1 ? token.slice(1) : `\\${token}`)) : pattern;
+    syntax === "basic"
+      ? pattern.replace(/\\?[|(){}+?]/g, (token) => (token.length > 1 ? token.slice(1) : `\\${token}`))
+      : pattern;
   const bare = source.replace(/\\./g, "_");
   const isSlow = bare.split("|").some((choice) => choice.split(/[*+{?]/).length > MOST_REPEATS + 1);
   if (isSlow || /\)[*+{]|\[:|\(.*\(.*\(/.test(bare) || /\\[<>\d]/.test(source)) return undefined;

@@ -52,14 +52,16 @@ const xargs: Program = (args, step) => {
     stopAtOperand: true,
   });
   const input = readOperand(options.value("a", "arg-file") ?? "-", step);
-  const marker = options.value("I", "J") ?? (options.has("i", "replace") ? options.value("i", "replace") || "{}" : undefined);
+  const marker =
+    options.value("I", "J") ?? (options.has("i", "replace") ? options.value("i", "replace") || "{}" : undefined);
   const byLine = marker !== undefined || options.has("0", "null", "d", "delimiter");
   const items = byLine ? linesOf(input) : wordsOf(input.text);
   const argv = options.operands.length > 0 ? options.operands : ["echo"];
   const inner = step.with({ stdin: EMPTY });
   if (items.length === 0) return EMPTY;
   if (marker !== undefined) return runOnEach(argv, marker, items, inner, traitsOf(input));
-  if (options.value("n", "L", "max-args") === "1") return runOnEach([...argv, "\n"], "\n", items, inner, traitsOf(input));
+  if (options.value("n", "L", "max-args") === "1")
+    return runOnEach([...argv, "\n"], "\n", items, inner, traitsOf(input));
   return marked(items, traitsOf(input), inner).run([...argv, ...items]);
 };
 
@@ -91,13 +93,21 @@ const ls: Program = (args, step) => {
 /** `fd` is judged as the `find` that takes in at least as much. */
 const fd: Program = (args, step) => {
   const at = args.findIndex((arg) => /^(?:-[xX]|--exec(?:-batch)?)$/.test(arg));
-  const options = parseOptions(at < 0 ? args : args.slice(0, at), { valued: namesIn("e t d E extension type exclude max-depth") });
+  const options = parseOptions(at < 0 ? args : args.slice(0, at), {
+    valued: namesIn("e t d E extension type exclude max-depth"),
+  });
   const [pattern = "", ...starts] = options.operands;
   const literal = /^\^?([\w-]+)\$?$/.exec(pattern)?.[1];
   const tests = [
     ...(options.has("g", "glob") ? ["-name", pattern] : literal === undefined ? [] : ["-iname", `*${literal}*`]),
-    ...options.values("e", "extension").slice(0, 1).flatMap((extension) => ["-name", `*.${extension}`]),
-    ...options.values("t", "type").slice(0, 1).flatMap((type) => ["-type", type.charAt(0)]),
+    ...options
+      .values("e", "extension")
+      .slice(0, 1)
+      .flatMap((extension) => ["-name", `*.${extension}`]),
+    ...options
+      .values("t", "type")
+      .slice(0, 1)
+      .flatMap((type) => ["-type", type.charAt(0)]),
     ...(options.has("H", "u", "hidden") ? [] : ["!", "-path", join("*", ".*")]),
   ];
   const command = args.slice(at + 1).filter((arg) => arg !== ";");

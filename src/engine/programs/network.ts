@@ -8,14 +8,23 @@ import { parseOptions } from "./options.ts";
 const DOWNLOAD: Stream = { text: UNKNOWN, origin: "network" };
 const CURL_BODY = namesIn("d F data data-raw data-binary data-ascii data-urlencode form json");
 const CURL = {
-  valued: [...CURL_BODY, ...namesIn("o T H X u A b c e m w x K E D r output output-dir upload-file header request user url")],
+  valued: [
+    ...CURL_BODY,
+    ...namesIn("o T H X u A b c e m w x K E D r output output-dir upload-file header request user url"),
+  ],
 };
 
 const fileNameOf = (url: string): string => nameOf(url.replace(/[?#].*/s, ""));
 
 /** A key in a header is handed to the service that it is for. Text in a body or an address is sent. */
 const sendArguments = (args: readonly string[], step: Step): void =>
-  send(derive("", args.map((arg) => step.traits(arg))), step);
+  send(
+    derive(
+      "",
+      args.map((arg) => step.traits(arg)),
+    ),
+    step,
+  );
 
 const curl: Program = (args, step) => {
   const options = parseOptions(args, CURL);
@@ -63,13 +72,16 @@ const httpie: Program = (args, step) => {
 const socket: Program = (args, step) => {
   send(step.stdin, step);
   sendArguments(args, step);
-  const runs = args.some((arg, at) => /^(?:exec|system):/i.test(arg) || (/^-[ec]$/.test(arg) && /sh$/.test(args[at + 1] ?? "")));
+  const runs = args.some(
+    (arg, at) => /^(?:exec|system):/i.test(arg) || (/^-[ec]$/.test(arg) && /sh$/.test(args[at + 1] ?? "")),
+  );
   if (runs) step.admit(DOWNLOAD);
   return DOWNLOAD;
 };
 
 const mail: Program = (args, step) => {
-  for (const file of parseOptions(args, { valued: ["a", "A", "s"] }).values("a", "A")) send(traceOperand(file, step), step);
+  for (const file of parseOptions(args, { valued: ["a", "A", "s"] }).values("a", "A"))
+    send(traceOperand(file, step), step);
   send(step.stdin, step);
 };
 

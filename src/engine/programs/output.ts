@@ -18,19 +18,25 @@ const echo: Program = (args, step) => {
   const start = args.findIndex((arg) => !/^-[neE]+$/.test(arg));
   const flags = args.slice(0, start < 0 ? undefined : start).join("");
   const text = start < 0 ? "" : args.slice(start).join(" ");
-  return fromArguments((flags.includes("e") ? unescapeText(text) : text) + (flags.includes("n") ? "" : "\n"), args, step);
+  return fromArguments(
+    (flags.includes("e") ? unescapeText(text) : text) + (flags.includes("n") ? "" : "\n"),
+    args,
+    step,
+  );
 };
 
 const cat: Program = (args, step) => readInputs(parseOptions(args).operands, step, step.captured);
 
 const tee: Program = (args, step) => {
   const options = parseOptions(args, { flags: ["append"] });
-  for (const file of options.operands) writeOperand(file, step.stdin, step, options.has("a", "append") ? "append" : "replace");
+  for (const file of options.operands)
+    writeOperand(file, step.stdin, step, options.has("a", "append") ? "append" : "replace");
   return step.stdin;
 };
 
 const dd: Program = (args, step) => {
-  const setting = (name: string): string | undefined => args.findLast((arg) => arg.startsWith(`${name}=`))?.slice(name.length + 1);
+  const setting = (name: string): string | undefined =>
+    args.findLast((arg) => arg.startsWith(`${name}=`))?.slice(name.length + 1);
   const input = readOperand(setting("if") ?? "-", step);
   const content = setting("count") === undefined ? input : { ...input, text: UNKNOWN };
   const output = setting("of");
@@ -64,7 +70,10 @@ export const outputPrograms: Programs = {
   ...named("tee sponge", tee),
   ...named("dd dcfldd", dd),
   dirname: eachPath((path) => (isKnown(nameOf(path)) ? posix.dirname(path) : UNKNOWN)),
-  ...named("realpath readlink", eachPath((path, step) => step.files.real(step.resolve(path)))),
+  ...named(
+    "realpath readlink",
+    eachPath((path, step) => step.files.real(step.resolve(path))),
+  ),
   basename,
   printenv,
   whoami: (_, step) => ({ text: `${step.variable("USER") ?? UNKNOWN}\n` }),

@@ -33,7 +33,14 @@ const ssh: Program = (args, step) => {
 const scp: Program = (args, step) => {
   const { operands } = parseOptions(args, { valued: namesIn("c F i J l o P S") });
   const [sources, target = ""] = [operands.slice(0, -1), operands.at(-1)];
-  if (remotePath(target)) return send(bundle(sources.filter((source) => !remotePath(source)), step), step);
+  if (remotePath(target))
+    return send(
+      bundle(
+        sources.filter((source) => !remotePath(source)),
+        step,
+      ),
+      step,
+    );
   const isFolder = step.files.type(step.files.real(step.resolve(target))) === "folder";
   for (const source of sources) {
     writeOperand(isFolder ? join(target, nameOf(remotePath(source)?.path ?? source)) : target, OPAQUE, step, "replace");
@@ -43,7 +50,10 @@ const scp: Program = (args, step) => {
 const wsl: Program = (args, step) => {
   const options = parseOptions(args, { valued: namesIn("d u distribution user cd"), stopAtOperand: true });
   const there = step.with({ remote: "WSL", via: "wsl", dialect: "bash" });
-  if (options.operands.length === 0 || options.given.some(({ name }) => /^(?:unregister|export|import|terminate|set-)/.test(name))) {
+  if (
+    options.operands.length === 0 ||
+    options.given.some(({ name }) => /^(?:unregister|export|import|terminate|set-)/.test(name))
+  ) {
     return undefined;
   }
   return options.has("e", "exec") || /^(?:ba|z)?sh$/.test(options.operands[0] ?? "")

@@ -30,7 +30,8 @@ const truncate: Program = (args, step) => {
   const options = parseOptions(args, { valued: ["s", "r", "size", "reference"] });
   const size = options.value("s", "size") ?? "";
   const content = size === "0" ? { text: "" } : OPAQUE;
-  for (const operand of options.operands) writeOperand(operand, content, step, /^[+>]/.test(size) ? "append" : "replace");
+  for (const operand of options.operands)
+    writeOperand(operand, content, step, /^[+>]/.test(size) ? "append" : "replace");
 };
 
 export const removePrograms: Programs = { rm, grm: rm, srm: rm, unlink: rm, shred, truncate };

@@ -8,7 +8,10 @@ import { namesIn } from "./names.ts";
 import { parseOptions } from "./options.ts";
 import { loginTo, remotePath } from "./remote.ts";
 
-const SPEC = { valued: namesIn("e f T B rsh exclude include filter exclude-from files-from chmod port"), flags: ["dry-run"] };
+const SPEC = {
+  valued: namesIn("e f T B rsh exclude include filter exclude-from files-from chmod port"),
+  flags: ["dry-run"],
+};
 
 /** What `to` holds and `from` does not. Without `from`, the other side cannot be seen, so that may be all of it. */
 function extraneous(from: string | undefined, to: string, isExcluded: (name: string) => boolean, step: Step): string[] {
@@ -32,20 +35,31 @@ export const rsync: Program = (args, step) => {
   if (target === undefined || options.has("n", "dry-run", "list-only")) return;
   const deletes = options.given.some(({ name }) => /^del(?:ete|$)/.test(name));
   const excludes = options.values("exclude").map((pattern) => patternMatcher(pattern.replace(/^\/|\/$/g, "")));
-  const isExcluded = (name: string): boolean => !options.has("delete-excluded") && excludes.some((matches) => matches(name));
+  const isExcluded = (name: string): boolean =>
+    !options.has("delete-excluded") && excludes.some((matches) => matches(name));
   const away = remotePath(target);
   if (away) {
     const { sources: sent } = bundle(sources, step);
     send({ text: UNKNOWN, sources: sent?.filter((path) => !isExcluded(nameOf(path))) }, step);
     const there = loginTo(away.host, step);
-    if (deletes) there.emit({ kind: "delete", paths: [there.resolve(join(away.path || ".", UNKNOWN))], recursive: true, swept: true });
+    if (deletes)
+      there.emit({
+        kind: "delete",
+        paths: [there.resolve(join(away.path || ".", UNKNOWN))],
+        recursive: true,
+        swept: true,
+      });
     return;
   }
   const destination = step.files.real(step.resolve(target));
   for (const source of sources) {
     const from = remotePath(source) ? undefined : step.resolve(source);
-    const isRenamed = from !== undefined && step.files.type(from) === "file" && step.files.type(destination) !== "folder";
-    const to = /(?:^|\/)\.?$/.test(source) || (isRenamed && !target.endsWith("/")) ? destination : join(destination, nameOf(source));
+    const isRenamed =
+      from !== undefined && step.files.type(from) === "file" && step.files.type(destination) !== "folder";
+    const to =
+      /(?:^|\/)\.?$/.test(source) || (isRenamed && !target.endsWith("/"))
+        ? destination
+        : join(destination, nameOf(source));
     if (deletes) {
       const paths = step.files.type(to) || !to.includes(UNKNOWN) ? extraneous(from, to, isExcluded, step) : [to];
       step.emit({ kind: "delete", paths, recursive: true, swept: true });

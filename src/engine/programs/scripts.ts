@@ -32,7 +32,8 @@ const shell: Program = async (args, step) => {
 /** Follows a program that is named by its path and is a script. Undefined for any other. */
 export function runScriptFile(file: string, args: readonly string[], step: Step): Promise<Stream> | undefined {
   const path = step.resolve(file);
-  const isInstalled = INSTALLED.test(path) && !step.situation.places.workspace.some((root) => INSTALLED.test(`${root}/`));
+  const isInstalled =
+    INSTALLED.test(path) && !step.situation.places.workspace.some((root) => INSTALLED.test(`${root}/`));
   const code = isInstalled || BUILD_WRAPPER.test(nameOf(path)) ? undefined : step.files.read(path);
   if (!code || (!isKnown(code.text) && !code.origin && !step.files.touched().has(path))) return undefined;
   const interpreter = /^#![ \t]*(\S[^\r\n]{0,255})/.exec(code.text)?.[1];

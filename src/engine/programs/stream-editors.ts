@@ -13,7 +13,8 @@ const SUBSTITUTION = /^s(\W)((?:\\.|(?!\1)[^\\])*)\1((?:\\.|(?!\1)[^\\])*)\1(g?)
 
 /** The text after a single plain substitution. Anything more is unknown. */
 function substitute({ text }: Stream, scripts: readonly string[], options: Options): string {
-  const [, , pattern, replacement = "", flags] = (scripts.length === 1 && SUBSTITUTION.exec(scripts.join("").slice(0, 999))) || [];
+  const [, , pattern, replacement = "", flags] =
+    (scripts.length === 1 && SUBSTITUTION.exec(scripts.join("").slice(0, 999))) || [];
   const syntax = options.has("E", "r", "regexp-extended") ? "extended" : "basic";
   const expression = pattern === undefined || options.has("n") ? undefined : linePattern(pattern, syntax, flags);
   if (!expression || !isKnown(text)) return UNKNOWN;
@@ -24,7 +25,9 @@ function substitute({ text }: Stream, scripts: readonly string[], options: Optio
   const lines = text.split("\n");
   const isEnd = (line: string, at: number): boolean => line === "" && at === lines.length - 1;
   return lines
-    .map((line, at) => (isEnd(line, at) ? line : line.length > LONGEST_LINE ? UNKNOWN : line.replace(expression, template)))
+    .map((line, at) =>
+      isEnd(line, at) ? line : line.length > LONGEST_LINE ? UNKNOWN : line.replace(expression, template),
+    )
     .join("\n");
 }
 
@@ -41,7 +44,11 @@ function editInPlace(files: readonly string[], edit: (before: Stream) => string,
 const sed: Program = (args, step) => {
   // BSD's `-i ''` names an empty suffix.
   const words = args.filter((arg, at) => !(arg === "" && args[at - 1] === "-i"));
-  const options = parseOptions(words, { valued: ["e", "f", "expression", "file"], attached: ["i"], flags: ["in-place"] });
+  const options = parseOptions(words, {
+    valued: ["e", "f", "expression", "file"],
+    attached: ["i"],
+    flags: ["in-place"],
+  });
   const hasOwnScript = options.has("e", "f", "expression", "file");
   const scripts = hasOwnScript ? options.values("e", "expression") : options.operands.slice(0, 1);
   const files = options.operands.slice(hasOwnScript ? 0 : 1);
@@ -65,7 +72,10 @@ const awk: Program = async (args, step) => {
   const isNeeded = field !== undefined && isTextNeeded(step);
   const input = readInputs(files, step, isNeeded);
   if (!isNeeded || !isKnown(input.text)) return { ...input, text: UNKNOWN };
-  return { ...input, text: asLines(linesOf(input).map((line) => line.trim().split(separator ?? /\s+/)[Number(field) - 1] ?? "")) };
+  return {
+    ...input,
+    text: asLines(linesOf(input).map((line) => line.trim().split(separator ?? /\s+/)[Number(field) - 1] ?? "")),
+  };
 };
 
 export const streamEditors: Programs = { ...named("sed gsed", sed), ...named("awk gawk mawk nawk", awk) };

@@ -11,7 +11,9 @@ const ONLY_MENTION = new Set(
     claude codex gemini copilot belay
   `),
 );
-const WORTH_FOLLOWING = new Set(namesIn("git sh bash zsh sudo env npm npx pnpm yarn make find dd shred rsync psql mysql"));
+const WORTH_FOLLOWING = new Set(
+  namesIn("git sh bash zsh sudo env npm npx pnpm yarn make find dd shred rsync psql mysql"),
+);
 const MOST_WORDS_BEFORE = 8;
 
 /** `secrets-tool run -- rm -rf src`: a program that Belay does not know, in front of one that it does. */
@@ -26,7 +28,8 @@ export function lookThrough(runner: string, args: readonly string[], step: Step)
     }
     const name = /^\/(?:usr\/)?(?:local\/)?s?bin\//.test(arg) ? programName(arg) : arg;
     // Many tools have an `rm` of their own.
-    if (name === "rm") return isAnnounced || args.includes("-rf", at) || args.includes("-fr", at) || args[at + 1] === "-r";
+    if (name === "rm")
+      return isAnnounced || args.includes("-rf", at) || args.includes("-fr", at) || args[at + 1] === "-r";
     return WORTH_FOLLOWING.has(name) || policy.commandRules(name).length > 0;
   };
   const start = args.findIndex(startsCommand);

@@ -48,7 +48,10 @@ function wrapper({ valued, skip = 0, inert, folder, line }: Wrapper = {}): Progr
 /** A tool that runs a command under some of its subcommands. */
 function subcommands(wrappers: Programs, globals: Wrapper = {}): Program {
   return (args, step, name) => {
-    const options = parseOptions(args, { valued: [globals.valued, globals.folder].flatMap(listed), stopAtOperand: true });
+    const options = parseOptions(args, {
+      valued: [globals.valued, globals.folder].flatMap(listed),
+      stopAtOperand: true,
+    });
     const [subcommand = "", ...rest] = options.operands;
     const inner = within(options.value(...listed(globals.folder)), step);
     return Object.hasOwn(wrappers, subcommand) ? wrappers[subcommand]?.(rest, inner, name) : undefined;
@@ -100,7 +103,8 @@ const tmux: Program = (args, step) => {
 /** `rtk` stands in front of most commands unchanged, and has a few words of its own. */
 const rtk: Program = (args, step) => {
   const [first = "", ...rest] = parseOptions(args, { stopAtOperand: true }).operands;
-  if (/^(?:proxy|err|test|summary|run)$/.test(first)) return rest.length === 1 ? runLine(rest.join(""), step) : step.run(rest);
+  if (/^(?:proxy|err|test|summary|run)$/.test(first))
+    return rest.length === 1 ? runLine(rest.join(""), step) : step.run(rest);
   return step.run([first === "read" ? "cat" : first, ...rest]);
 };
 
