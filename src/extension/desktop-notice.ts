@@ -30,7 +30,12 @@ function notifierFor({ platform, env }: Caller, title: string, body: string): No
   if (platform === "win32" || env.WSL_DISTRO_NAME) {
     return {
       program: "powershell.exe",
-      args: ["-NoProfile", "-NonInteractive", "-EncodedCommand", Buffer.from(TOAST_SCRIPT, "utf16le").toString("base64")],
+      args: [
+        "-NoProfile",
+        "-NonInteractive",
+        "-EncodedCommand",
+        Buffer.from(TOAST_SCRIPT, "utf16le").toString("base64"),
+      ],
       env: { BELAY_TITLE: title, BELAY_BODY: body, WSLENV: "BELAY_TITLE:BELAY_BODY" },
     };
   }

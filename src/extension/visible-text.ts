@@ -16,8 +16,3 @@ export const visibleLine = (text: string): string => visible(text).replace(/[\t\
 
 /** For notifications and the status bar, which would turn `[a](command:b)` into a link and `$(a)` into an icon. */
 export const inert = (text: string): string => visibleLine(text).replace(/([\]$])\(/g, "$1\u200A(");
-
-export const clip = (text: string, length: number): string =>
-  text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
-
-export const sentence = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

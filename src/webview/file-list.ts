@@ -76,7 +76,9 @@ export class FileList {
         <button class="disclosure" aria-expanded=${open} @click=${toggle}>
           ${icon("chevron")}<span class="name">${text(name)}</span>
         </button>
-        <span class="note">${text(note)} ${diff?.rows.length ? `+${count(diff.added)} −${count(diff.removed)}` : ""}</span>
+        <span class="note"
+          >${text(note)} ${diff?.rows.length ? `+${count(diff.added)} −${count(diff.removed)}` : ""}</span
+        >
         <button class="link" aria-label="Open diff of ${name}" @click=${() => send({ type: "open-diff", key, file })}>
           Open diff
         </button>

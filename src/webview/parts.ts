@@ -14,7 +14,9 @@ export const count = (value: number): string => value.toLocaleString("en");
 export const text = (value: string): unknown[] =>
   value
     .split(SPELLED_OUT)
-    .map((part, index) => (index % 2 ? html`<span class="hidden-text" title="Hidden characters">${part}</span>` : part));
+    .map((part, index) =>
+      index % 2 ? html`<span class="hidden-text" title="Hidden characters">${part}</span>` : part,
+    );
 
 /** A scrolling box that costs the same for ten rows as for a hundred thousand. */
 export function rows<T>(
@@ -29,18 +31,25 @@ export function rows<T>(
   </div>`;
 }
 
-const segment = ({ text: value, marked }: Segment): unknown => (marked ? html`<mark>${text(value)}</mark>` : text(value));
+const segment = ({ text: value, marked }: Segment): unknown =>
+  marked ? html`<mark>${text(value)}</mark>` : text(value);
 
 export const commandBox = (label: string, lines: readonly (readonly Segment[])[]): TemplateResult =>
   rows("command", label, lines, (line) => html`<div class="row"><code>${line.map(segment)}</code></div>`);
+
+const statusMark = (status: NonNullable<Item["status"]>): TemplateResult =>
+  html`<span class="status" role="img" aria-label=${status}>${icon(status === "passed" ? "passed" : "warning")}</span>`;
 
 export const itemBox = (label: string, items: readonly Item[]): TemplateResult =>
   rows(
     "items",
     label,
     items,
-    ({ name, note }) =>
-      html`<div class="row"><span class="name">${text(name)}</span><span class="note">${text(note)}</span></div>`,
+    ({ name, note, status }) =>
+      html`<div class="row">
+        ${status ? statusMark(status) : nothing}<span class="name">${text(name)}</span
+        ><span class="note">${text(note)}</span>
+      </div>`,
   );
 
 const SIGNS = { context: "", added: "+", removed: "−", gap: "" };

@@ -26,6 +26,8 @@ export interface Diff {
 export interface Item {
   readonly name: string;
   readonly note: string;
+  /** For the result of a check. */
+  readonly status?: "passed" | "failed";
 }
 
 export interface SheetFinding {

@@ -1,34 +1,33 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
-import type { Diff, FromPanel, ToPanel } from "../../webview/protocol.ts";
+import { errorMessage } from "../../store/errors.ts";
+import type { Redactor } from "../../store/redact/redactor.ts";
+import type { FromPanel, ToPanel } from "../../webview/protocol.ts";
 import { inert, visible, visibleLine } from "../visible-text.ts";
-import { diffOf } from "./diff-rows.ts";
+import { diffRows, maskedSides } from "./comparison.ts";
 import { messageSchema } from "./messages.ts";
 import { NativeDiff } from "./native-diff.ts";
 import { page } from "./page.ts";
 import type { Review, ReviewFile } from "./review.ts";
+import { visibleContent, visibleItem } from "./visible-content.ts";
 
 /** So many files have their diff open from the start. */
 const OPEN_DIFFS = 8;
-
-const messageOf = (error: unknown): string => visible(error instanceof Error ? error.message : String(error));
-
-async function loadDiff(file: ReviewFile): Promise<Diff> {
-  return diffOf(await file.load().catch(messageOf));
-}
 
 /** The window's one review panel, with the queue behind it. It shows one review until that is answered or gone. */
 export class ReviewPanel implements vscode.Disposable {
   readonly #root: vscode.Uri;
   readonly #log: vscode.LogOutputChannel;
+  readonly #redactor: () => Promise<Redactor>;
   readonly #nativeDiff = new NativeDiff();
   readonly #queue = new Map<string, Review>();
   #view: vscode.WebviewPanel | undefined;
   #shown: { readonly review: Review; readonly key: string; answering: boolean } | undefined;
 
-  constructor(extensionUri: vscode.Uri, log: vscode.LogOutputChannel) {
+  constructor(extensionUri: vscode.Uri, log: vscode.LogOutputChannel, redactor: () => Promise<Redactor>) {
     this.#root = extensionUri;
     this.#log = log;
+    this.#redactor = redactor;
   }
 
   /** Queues a review that the person did not ask for. It takes neither the focus nor the place of another. */
@@ -38,22 +37,24 @@ export class ReviewPanel implements vscode.Disposable {
     else this.#postQueue();
   }
 
-  /** Brings the panel into view, beside the editor in use, and leaves the keyboard where it is. */
-  surface(): void {
-    if (!this.#view?.visible) this.#reveal(vscode.ViewColumn.Beside, true);
+  /** Unless the panel is in view, shows it beside the editor in use, and leaves the keyboard where it is. */
+  surface(id: string): void {
+    if (this.#view?.visible) return;
+    if (!this.#shown?.review.urgent) this.#switchTo(id);
+    this.#reveal(vscode.ViewColumn.Beside, true);
   }
 
   /** The person asked for the panel, or for one review in it. */
   open(id?: string): void {
-    const review = id === undefined ? undefined : this.#queue.get(id);
-    if (review && review !== this.#shown?.review) this.#show(review);
+    if (id !== undefined) this.#switchTo(id);
     this.#reveal(this.#view?.viewColumn ?? vscode.ViewColumn.Beside, false);
   }
 
   withdraw(id: string): void {
     if (!this.#queue.delete(id)) return;
     if (this.#shown?.review.id !== id) return this.#postQueue();
-    this.#show(this.#queue.values().next().value);
+    const rest = [...this.#queue.values()];
+    this.#show(rest.find(({ urgent }) => urgent) ?? rest[0]);
     const close = vscode.workspace.getConfiguration("belay").get<boolean>("closePanelWhenDone");
     if (close && this.#queue.size === 0) this.#view?.dispose();
   }
@@ -94,9 +95,14 @@ export class ReviewPanel implements vscode.Disposable {
     }
   }
 
+  #switchTo(id: string): void {
+    const review = this.#queue.get(id);
+    if (review && review !== this.#shown?.review) this.#show(review);
+  }
+
   #show(review: Review | undefined): void {
     this.#shown = review && { review, key: randomUUID(), answering: false };
-    this.#postAll().catch((error: unknown) => this.#log.error(messageOf(error)));
+    this.#postAll().catch((error: unknown) => this.#log.error(errorMessage(error)));
   }
 
   async #postAll(): Promise<void> {
@@ -105,10 +111,10 @@ export class ReviewPanel implements vscode.Disposable {
     this.#postQueue();
     if (!shown) return this.#post({ type: "sheet", sheet: undefined });
     const { content, files } = shown.review;
-    const diffs = await Promise.all(files.slice(0, OPEN_DIFFS).map(loadDiff));
+    const diffs = await Promise.all(files.slice(0, OPEN_DIFFS).map((file) => diffRows(file, this.#redactor)));
     if (shown !== this.#shown) return;
-    const items = files.map(({ name, note }) => ({ name: visibleLine(name), note: visibleLine(note) }));
-    this.#post({ type: "sheet", sheet: { ...content(), key: shown.key, files: items, diffs } });
+    const items = files.map(visibleItem);
+    this.#post({ type: "sheet", sheet: { ...visibleContent(content()), key: shown.key, files: items, diffs } });
   }
 
   #postQueue(): void {
@@ -131,8 +137,10 @@ export class ReviewPanel implements vscode.Disposable {
     try {
       await this.#handle(message);
     } catch (error) {
-      this.#log.error(messageOf(error));
-      if ("key" in message) this.#post({ type: "problem", key: message.key, text: messageOf(error) });
+      this.#log.error(errorMessage(error));
+      const key = "key" in message && message.key;
+      if (key === this.#shown?.key) this.#post({ type: "problem", key, text: visible(errorMessage(error)) });
+      else void vscode.window.showErrorMessage(inert(errorMessage(error)));
     }
   }
 
@@ -157,8 +165,9 @@ export class ReviewPanel implements vscode.Disposable {
 
   async #showFile(how: "load-diff" | "open-diff", key: string, index: number, file?: ReviewFile): Promise<void> {
     if (!file) return;
-    if (how === "load-diff") return this.#post({ type: "diff", key, file: index, diff: await loadDiff(file) });
-    const change = await file.load();
+    if (how === "load-diff")
+      return this.#post({ type: "diff", key, file: index, diff: await diffRows(file, this.#redactor) });
+    const change = await maskedSides(file, this.#redactor);
     if (typeof change === "string") void vscode.window.showInformationMessage(inert(change));
     else await this.#nativeDiff.open(change);
   }

@@ -1,9 +1,13 @@
 import type { FileChange } from "../../engine/verdict.ts";
+import type { Diff } from "../../store/diff/diff.ts";
 import type { Item, SheetContent } from "../../webview/protocol.ts";
 
+/** Both sides of a file, a diff made earlier, or all three; else a sentence on why there is nothing to compare. */
+export type Comparison = (FileChange & { readonly diff?: Diff }) | string;
+
 export interface ReviewFile extends Item {
-  /** Both sides with secrets masked, or a sentence on why there are no texts to compare. */
-  load(): Promise<FileChange | string>;
+  /** Called when the file is first looked at. The panel masks the secrets in it. */
+  load(): Comparison | Promise<Comparison>;
 }
 
 /** Anything that the review panel puts before the person: an agent's request, or a plan to change files. */
@@ -11,6 +15,8 @@ export interface Review {
   readonly id: string;
   /** Names it in the queue. */
   readonly label: string;
+  /** An agent is held up, so it goes before the others. */
+  readonly urgent?: boolean;
   readonly content: () => SheetContent;
   readonly files: readonly ReviewFile[];
   /** `option` indexes the content's `accept`. If either answer throws, the review stays open and shows the error. */

@@ -1,0 +1,63 @@
+import * as vscode from "vscode";
+import { endAway, pause } from "../guard/mode.ts";
+import { revokePermission } from "../guard/permissions.ts";
+import { errorMessage } from "../store/errors.ts";
+import { tell, type Context } from "./context.ts";
+import { askToPause, goAway } from "./modes.ts";
+import type { ActivityRow, ActivityView } from "./views/activity.ts";
+import { explain } from "./views/explain.ts";
+import { pickFilter } from "./views/filter.ts";
+import type { Row } from "./views/tree.ts";
+
+const hooks = () => import("./hooks.ts");
+const pickers = () => import("./pick-snapshot.ts");
+const policy = () => import("./policy.ts");
+const restore = () => import("./restore.ts");
+
+function commandTable(context: Context, activity: ActivityView): Record<string, (argument: never) => unknown> {
+  const { caller, panel } = context;
+  return {
+    setUpHooks: async () => (await hooks()).setUpHooks(context),
+    removeHooks: async () => (await hooks()).removeHooks(context),
+    doctor: async () => (await import("./doctor.ts")).runDoctor(context),
+    demo: async () => (await import("./demo.ts")).runDemo(context),
+    openPolicy: async () => (await policy()).openPolicy(context),
+    approvePolicy: async () => (await policy()).approvePolicy(context),
+    reviewPending: (id?: string) => panel.open(id),
+    pause: () => askToPause(context),
+    resume: () => pause(caller, 0),
+    startAway: () => goAway(context),
+    endAway: () => endAway(caller),
+    revokePermission: ({ subject }: Row<string>) => subject && revokePermission(caller, subject),
+
+    filterActivity: async () => activity.setFilter(await pickFilter()),
+    clearFilter: () => activity.setFilter(undefined),
+    showOlder: () => activity.showOlder(),
+    explain: ({ subject }: ActivityRow) => subject && explain(context, subject),
+    showDiff: async ({ subject }: ActivityRow) =>
+      subject?.snapshot
+        ? (await restore()).previewSnapshot(context, subject.snapshot)
+        : subject && explain(context, subject),
+    undo: async ({ subject }: ActivityRow) => subject?.snapshot && (await restore()).undoNow(context, subject.snapshot),
+    restore: async () => (await pickers()).pickSnapshot(context),
+    undoConversation: async (row?: ActivityRow) =>
+      row?.subject?.conversation
+        ? (await restore()).previewConversation(context, row.subject.conversation)
+        : (await pickers()).pickConversation(context),
+  };
+}
+
+export function registerCommands(context: Context, activity: ActivityView): vscode.Disposable {
+  const registrations = Object.entries(commandTable(context, activity)).map(([name, run]) =>
+    vscode.commands.registerCommand(`belay.${name}`, async (argument: never) => {
+      try {
+        await run(argument);
+      } catch (error) {
+        // The editor's own report of a failed command would let a file name in the message become a link.
+        context.log.error(`${name}: ${errorMessage(error)}`);
+        tell("Error", errorMessage(error));
+      }
+    }),
+  );
+  return vscode.Disposable.from(...registrations);
+}

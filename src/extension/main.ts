@@ -1,0 +1,47 @@
+import * as vscode from "vscode";
+import { thisProcess } from "../store/caller.ts";
+import { registerCommands } from "./commands.ts";
+import { inBackground, openFolders, type Context } from "./context.ts";
+import { lossNotice } from "./loss-notice.ts";
+import { followModes } from "./modes.ts";
+import { Monitor } from "./monitor.ts";
+import { ReviewPanel } from "./panel/review-panel.ts";
+import { presentRequests } from "./requests.ts";
+import { statusBar } from "./status-bar.ts";
+import { ActivityView } from "./views/activity.ts";
+import { agentsView } from "./views/agents.ts";
+import { permissionsView } from "./views/permissions.ts";
+
+export function activate(extension: vscode.ExtensionContext): void {
+  const caller = thisProcess();
+  const log = vscode.window.createOutputChannel("Belay", { log: true });
+  const redactor = async () => (await import("../store/redact/redactor.ts")).loadRedactor(caller, openFolders());
+  const panel = new ReviewPanel(extension.extensionUri, log, redactor);
+  const monitor = new Monitor(caller, log);
+  const context: Context = { extension, caller, log, panel, monitor };
+  const activity = new ActivityView(context);
+
+  // Whatever touches the disk waits until activation is over.
+  const starting = setTimeout(() => {
+    monitor.start();
+    inBackground(
+      log,
+      import("./hooks.ts").then(({ keepRuntimeCurrent }) => keepRuntimeCurrent(context)),
+    );
+  });
+
+  extension.subscriptions.push(
+    { dispose: () => clearTimeout(starting) },
+    monitor,
+    panel,
+    activity,
+    agentsView(context),
+    permissionsView(context),
+    statusBar(context),
+    lossNotice(context),
+    presentRequests(context),
+    followModes(context),
+    registerCommands(context, activity),
+    log,
+  );
+}
