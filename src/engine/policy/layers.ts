@@ -82,6 +82,8 @@ function extend(layers: Layers, file: PolicyFile, approved: boolean): Extension 
   const decide = (id: string, decision: Decision): void => {
     const now = findRule({ ...layers, level, decisions }, id)?.decision ?? "allow";
     const loosens = DECISIONS.indexOf(decision) < DECISIONS.indexOf(now);
+    // Repeating the present decision would pin it against a later layer's stricter level.
+    if (now === decision && !approved && decision !== "deny") return;
     if (now !== "deny" && admits(["decisions", id], loosens)) decisions.set(id, decision);
   };
   // Two layers may each have a rule of one id. Both sets of patterns then raise it, with the stricter decision.

@@ -6,8 +6,7 @@ const isEntryText = (text: string): boolean => /belay/i.test(text);
 const isEntry = ({ keys, value }: Setting): boolean =>
   typeof value === "string" &&
   /^(?:command\w*|bash|powershell|windows|linux|osx)$/.test(keys.at(-1) ?? "") &&
-  (keys.includes("hooks") || isEntryText(keys[0] ?? "")) &&
-  (isEntryText(keys[0] ?? "") || /\.belay[\\/]|belay[\w.-]*["']? hook\b|belay-hook/i.test(value));
+  (isEntryText(keys[0] ?? "") || (keys.includes("hooks") && /belay-hook|belay[\w.-]{0,20}["']? hook\b/i.test(value)));
 
 /** All that decides whether an entry fires: its event, and the plain values beside and above it. */
 function describeEntry({ keys, holders }: Setting): string {
@@ -40,6 +39,9 @@ function switchesOff(settings: readonly Setting[]): string[] {
 const approvals = (settings: readonly Setting[]): string[] =>
   settings.flatMap(({ keys, value }) => (keys.at(-1) === "trusted_hash" ? JSON.stringify([keys, value]) : []));
 
+const versionOf = (settings: readonly Setting[]): unknown =>
+  settings.find(({ keys }) => keys.join() === "version")?.value;
+
 /** How a change to a host's settings would keep Belay from being called, starting with a verb. */
 export async function harmToHooks({ path, before = "", after }: FileChange): Promise<string | undefined> {
   const old = (await readSettings(path, before)) ?? [];
@@ -50,6 +52,7 @@ export async function harmToHooks({ path, before = "", after }: FileChange): Pro
   if (entries.length > 0) {
     const kept = new Set(next?.filter(isEntry).map(describeEntry));
     if (!entries.every((entry) => kept.has(entry))) return "removes or alters Belay's hook in";
+    if (versionOf(old) !== versionOf(next ?? [])) return "changes the version that Belay's hook needs in";
     // Most hosts drop the whole file at a comment or a stray comma.
     const [wasStrict, isStrict] = await Promise.all([before, after].map((text) => readSettings(path, text, true)));
     if (wasStrict && !isStrict) return "breaks the JSON around Belay's hook in";

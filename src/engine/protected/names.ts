@@ -1,6 +1,6 @@
 import type { Facts } from "../facts.ts";
 import type { Moment } from "../judge/moment.ts";
-import { isWithin, join, parentOf } from "../paths.ts";
+import { fromNative, isWithin, join, parentOf } from "../paths.ts";
 import { locate, type Location } from "../policy/path-pattern.ts";
 
 interface Link {
@@ -12,10 +12,13 @@ interface Link {
 const CONFIG_FOLDER =
   /^\.(?:agents?|aws|belay|claude|codex|config|copilot|cursor|gemini|git|github|kube|ssh|vscode|windsurf)$/;
 
+/** A host's folder that a variable has moved is treated as if a link led there. */
+const MOVED_BY = { ".claude": "CLAUDE_CONFIG_DIR", ".codex": "CODEX_HOME", ".copilot": "COPILOT_HOME" };
+
 const linksByVerdict = new WeakMap<Facts, readonly Link[]>();
 
 /** The links at the top of the home folder and the workspace, and in the configuration folders there. */
-function nearbyLinks({ situation: { facts, places }, files }: Moment): readonly Link[] {
+function nearbyLinks({ situation: { facts, places, env, platform }, files }: Moment): readonly Link[] {
   const inFolder = (folder: string, real: string, isTop: boolean): Link[] =>
     facts.list(real).flatMap(({ name, type }) => {
       const isConfig = isTop && CONFIG_FOLDER.test(name);
@@ -23,7 +26,15 @@ function nearbyLinks({ situation: { facts, places }, files }: Moment): readonly 
       const [path, target] = [join(folder, name), files.real(join(real, name))];
       return [...(type === "link" ? [{ path, target }] : []), ...(isConfig ? inFolder(path, target, false) : [])];
     });
-  const links = linksByVerdict.get(facts) ?? [places.home, ...places.workspace].flatMap((at) => inFolder(at, at, true));
+  const moved = (): Link[] =>
+    Object.entries(MOVED_BY).flatMap(([name, variable]) => {
+      const folder = env[variable];
+      return folder ? { path: join(places.home, name), target: files.real(fromNative(folder, platform)) } : [];
+    });
+  const links = linksByVerdict.get(facts) ?? [
+    ...[places.home, ...places.workspace].flatMap((at) => inFolder(at, at, true)),
+    ...moved(),
+  ];
   linksByVerdict.set(facts, links);
   return links;
 }
