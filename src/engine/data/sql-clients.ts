@@ -1,3 +1,4 @@
+import { namesIn } from "../programs/names.ts";
 import { parseOptions, type Options } from "../programs/options.ts";
 import type { Program, Programs, Step } from "../step.ts";
 import { derive } from "../text.ts";
@@ -90,7 +91,7 @@ const CLIENTS: Readonly<Record<string, readonly Client[]>> = {
   ],
 };
 
-const listOf = (words: string | undefined): string[] => words?.split(" ") ?? [];
+const listOf = (words: string | undefined): string[] => (words === undefined ? [] : namesIn(words));
 
 function readOptions(args: readonly string[], client: Client): Options {
   const respelled = client.oneDash ? args.map((arg) => (/^-[a-z]+$/i.test(arg) ? `-${arg.toLowerCase()}` : arg)) : args;

@@ -39,10 +39,9 @@ export const secretSources = (command: Command, moment: Moment): string[] =>
     (rule) => `${OUTPUTS}${rule}/${Buffer.from(excerpt(lineOf(command))).toString("hex")}`,
   );
 
-/** The concern for showing the agent a source that `secretSources` named. Undefined for any other path. */
-export function judgeShownOutput(source: string): Concern | undefined {
+/** The rule and the command behind a source that `secretSources` named. Undefined for any other path. */
+export function secretOutputOf(source: string): { rule: string; command: string } | undefined {
   if (!source.startsWith(OUTPUTS)) return undefined;
   const [, rule, hex] = /^(secret\.[a-z-]+)\/(\w+)$/.exec(source.slice(OUTPUTS.length)) ?? [];
-  const target = Buffer.from(hex ?? "", "hex").toString();
-  return rule === undefined ? undefined : { rule, detail: `prints the output of ${target}`, target };
+  return rule === undefined ? undefined : { rule, command: Buffer.from(hex ?? "", "hex").toString() };
 }

@@ -3,7 +3,7 @@ import { partsOf } from "./command-pattern.ts";
 import { MAX_PARTS } from "./wildcards.ts";
 
 const MAX_PATTERN_LENGTH = 1000;
-const MAX_WILDCARDS = 64;
+const MAX_WILDCARDS = 128;
 
 const described = <T extends z.ZodMiniType>(schema: T, description: string): T => schema.check(z.describe(description));
 

@@ -1,3 +1,4 @@
+import { dataPrograms } from "../data/index.ts";
 import type { Program, Programs } from "../step.ts";
 import { archivePrograms } from "./archives.ts";
 import { containerPrograms } from "./containers.ts";
@@ -19,6 +20,7 @@ const TABLES: readonly Programs[] = [
   { find, gfind: find, rsync },
   archivePrograms,
   containerPrograms,
+  dataPrograms,
   filterPrograms,
   grepPrograms,
   listPrograms,

@@ -1,5 +1,5 @@
 import type { Concern, ReadEffect, WriteEffect } from "../effect.ts";
-import { judgeShownOutput } from "../judge/commands.ts";
+import { secretOutputOf } from "../judge/commands.ts";
 import type { Moment } from "../judge/moment.ts";
 import { regionOf } from "../loss/index.ts";
 import { join, nameOf } from "../paths.ts";
@@ -62,10 +62,15 @@ function reachesSecret({ path, use }: ReadEffect, moment: Moment): boolean {
 }
 
 export function judgeSecretRead(read: ReadEffect, moment: Moment): Concern[] {
-  const shown = judgeShownOutput(read.path);
-  if (shown) return read.use === "print" ? [shown] : [];
-  if (!reachesSecret(read, moment)) return [];
   const [rule, verb] = READS[read.use];
+  const output = secretOutputOf(read.path);
+  if (output) {
+    const { command } = output;
+    return [
+      { rule: read.use === "print" ? output.rule : rule, detail: `${verb} the output of ${command}`, target: command },
+    ];
+  }
+  if (!reachesSecret(read, moment)) return [];
   return [{ rule, detail: `${verb} ${moment.show(read.path)}`, target: read.path }];
 }
 

@@ -1,0 +1,51 @@
+import { readFileSync } from "node:fs";
+import { afterAll, describe, expect, test } from "vitest";
+import { generatedFiles, readPacks } from "../../scripts/rule-reference.ts";
+import { PACKS } from "../../src/engine/policy/packs.ts";
+import { verdictIn } from "../support/verdicts.js";
+import { exampleSandbox } from "./sandbox.js";
+
+const packs = readPacks();
+const rules = packs.flatMap((pack) => pack.rules);
+const sandbox = exampleSandbox();
+afterAll(() => sandbox.remove());
+
+async function raisedBy(example, level) {
+  const action = example.kind
+    ? example
+    : { kind: "run", shell: "bash", ...(example.command ? example : { command: example }) };
+  const { findings } = await verdictIn(sandbox, [action], { level });
+  return findings.map(({ rule }) => rule);
+}
+
+test("every pack is switched on, and no two rules share an id", () => {
+  const ids = rules.map(({ id }) => id).sort();
+  expect(PACKS.flatMap((pack) => pack.rules.map(({ id }) => id)).sort()).toEqual(ids);
+  expect(new Set(ids).size).toBe(ids.length);
+});
+
+test.each(Object.entries(generatedFiles()))("%s is current (npm run rules)", (path, text) => {
+  const stored = readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
+  expect(stored.replaceAll("\r\n", "\n")).toBe(text);
+});
+
+describe.each(rules)("$id", ({ id, atStrict, examples }) => {
+  const level = atStrict ? "strict" : "standard";
+  const rows = (list) => list.map((example) => [JSON.stringify(example), example]);
+
+  // No command makes the check itself fail; the engine's own tests bring that about.
+  test("has examples of both kinds", () => {
+    if (!id.startsWith("check.")) expect(examples.match).not.toEqual([]);
+    expect(examples.pass).not.toEqual([]);
+  });
+
+  test.each(rows(examples.match))("is raised by %s", async (_, example) => {
+    expect(await raisedBy(example, level)).toContain(id);
+  });
+
+  test.each(rows(examples.pass))("is not raised by %s", async (_, example) => {
+    const raised = await raisedBy(example, level);
+    expect(raised).not.toContain(id);
+    expect(raised).not.toContain("check.incomplete");
+  });
+});
