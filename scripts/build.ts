@@ -1,5 +1,6 @@
 import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
 import { build, type BuildOptions } from "esbuild";
+import { buildSplit } from "./split-bundle.ts";
 
 // The editor runs these on its own Node 22.
 const forNode: BuildOptions = {
@@ -17,7 +18,6 @@ const forWebview: BuildOptions = { bundle: true, target: "chrome142", minify: tr
 
 const bundles: BuildOptions[] = [
   { ...forNode, entryPoints: ["src/cli/main.ts"], outfile: "dist/cli.js" },
-  { ...forNode, entryPoints: ["src/extension/main.ts"], outfile: "dist/extension.cjs" },
   { ...forNode, entryPoints: ["src/extension/uninstall.ts"], outfile: "dist/uninstall.cjs" },
   { ...forWebview, entryPoints: ["src/webview/main.ts", "src/webview/panel.css"], outdir: "dist/webview" },
 ];
@@ -25,4 +25,5 @@ const bundles: BuildOptions[] = [
 mkdirSync("dist", { recursive: true });
 writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
 await Promise.all(bundles.map((bundle) => build(bundle)));
+await buildSplit(forNode, "extension", "src/extension/main.ts");
 chmodSync("dist/cli.js", 0o755);

@@ -1,4 +1,3 @@
-import { x } from "tinyexec";
 import type { Caller } from "../store/caller.ts";
 
 interface Notifier {
@@ -46,6 +45,7 @@ function notifierFor({ platform, env }: Caller, title: string, body: string): No
 export async function notifyDesktop(caller: Caller, title: string, body: string): Promise<boolean> {
   const { program, args, env } = notifierFor(caller, title, body);
   try {
+    const { x } = await import("tinyexec");
     const nodeOptions = { env: { ...caller.env, ...env } };
     return (await x(program, args, { nodePath: false, timeout: 10_000, nodeOptions })).exitCode === 0;
   } catch {

@@ -58,8 +58,8 @@ export class ReviewSheet extends LitElement {
         </header>
         ${quote ? titled(quote.heading, html`<blockquote>${text(quote.text)}</blockquote>`) : nothing}
         ${command ? titled(command.heading, commandBox(command.heading, command.lines)) : nothing}
-        ${findings.map(finding)} ${this.#files.render()}
-        ${sections.map(({ heading, items }) => titled(heading, itemBox(heading, items)))}
+        ${findings.map(finding)} ${sections.map(({ heading, items }) => titled(heading, itemBox(heading, items)))}
+        ${this.#files.render()}
       </main>
       ${this.#footer()}
     `;

@@ -35,6 +35,7 @@ export async function packageExtension(folder) {
 export const launchBrowser = () =>
   chromium.launch({
     executablePath: findTool("chromium"),
+    ignoreDefaultArgs: ["--hide-scrollbars"],
     args: ["--disable-background-networking", "--disable-component-update", "--disable-quic"],
   });
 

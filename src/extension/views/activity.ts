@@ -1,6 +1,5 @@
 import * as vscode from "vscode";
 import type { ReviewRequest } from "../../guard/request.ts";
-import { isUndone } from "../../undo/catalog.ts";
 import { setFlag, watchedFolders, type Context } from "../context.ts";
 import { askerOf } from "../request-review.ts";
 import { agentName, counted, when } from "../wording.ts";
@@ -53,7 +52,8 @@ export class ActivityView implements vscode.Disposable {
       this.#tree,
       context.monitor.onLog(() => this.#tree.refresh()),
       context.monitor.onRequests(({ length }) => {
-        this.#tree.view.badge = { value: length, tooltip: `${counted(length, "request")} waiting` };
+        const tooltip = length > 0 ? `${counted(length, "request")} waiting` : "";
+        this.#tree.view.badge = { value: length, tooltip };
         this.#tree.refresh();
       }),
     );
@@ -80,6 +80,7 @@ export class ActivityView implements vscode.Disposable {
     const { caller, monitor } = this.#context;
     const query = { ...this.#filter?.query, limit: this.#limit };
     const { entries, hasOlder } = await readEntries(caller, watchedFolders(), query);
+    const { isUndone } = await import("../../undo/catalog.ts");
     const { requests } = monitor.state;
     const pending = new Set(requests.map(({ id }) => id));
     const events = mergeEntries(entries).filter(({ request }) => !request || !pending.has(request));
