@@ -18,6 +18,7 @@ const forWebview: BuildOptions = { bundle: true, target: "chrome142", minify: tr
 
 const bundles: BuildOptions[] = [
   { ...forNode, entryPoints: ["src/cli/main.ts"], outfile: "dist/cli.js" },
+  { ...forNode, entryPoints: ["src/hook/main.ts"], outfile: "dist/hook.js" },
   { ...forNode, entryPoints: ["src/extension/uninstall.ts"], outfile: "dist/uninstall.cjs" },
   { ...forWebview, entryPoints: ["src/webview/main.ts", "src/webview/panel.css"], outdir: "dist/webview" },
 ];

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { addCheckCommand } from "./commands/check.ts";
 import { addDoctorCommand } from "./commands/doctor.ts";
 import { addInstallCommands } from "./commands/install.ts";
 import { addLogCommand } from "./commands/log.ts";
@@ -11,6 +12,7 @@ import { printable, printError } from "./output.ts";
 /** One entry for each file in commands/, in the order of the help. Each loads its feature only when it runs. */
 const COMMANDS: readonly ((program: Command) => void)[] = [
   // Each command adds itself with `program.command(…)`, and so inherits the settings below.
+  addCheckCommand,
   addInstallCommands,
   addDoctorCommand,
   addLogCommand,

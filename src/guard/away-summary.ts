@@ -23,7 +23,7 @@ export async function readAwaySummary(caller: Caller): Promise<AwaySummary | und
   const entries = (await readLog(caller, { since: new Date(since), limit: Infinity })).entries.toReversed();
   return {
     since,
-    wentAhead: entries.filter(({ kind }) => kind === "loss"),
+    wentAhead: entries.filter(({ kind, outcome }) => kind === "loss" && outcome === "allowed"),
     queued: listRequests(caller).filter(({ hold }) => !hold),
     denied: entries.filter(({ kind }) => kind === "deny"),
   };

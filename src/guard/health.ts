@@ -1,29 +1,38 @@
 import { accessSync, closeSync, constants, openSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
+import { once } from "../engine/remember.ts";
 import { HOST_IDS, type HostId } from "../hosts/protocol.ts";
 import { belayHome, type Caller } from "../store/caller.ts";
 import { errorMessage, unlessMissing } from "../store/errors.ts";
+import { sha256 } from "../store/hash.ts";
 import { listFolder, makePrivateFolder } from "../store/private-files.ts";
+import { loadRedactor } from "../store/redact/redactor.ts";
 import { readState, writeState } from "../store/state-file.ts";
 import { log } from "./log.ts";
+import { ageOf } from "./tidy.ts";
 
 const WARNING_LIFE_MS = 24 * 60 * 60_000;
 /** A fault that recurs on every call is logged this often. */
 const RELOG_AFTER_MS = 60 * 60_000;
+const REFRESH_AFTER_MS = 60_000;
 
-const warningFormat = () => ({
+const warningFormat = once(() => ({
   version: 1,
   schema: z.object({
     kind: z.enum(["payload", "policy", "engine", "home"]),
     host: z.optional(z.enum(HOST_IDS)),
     /** Redacted. */
     message: z.string(),
+    /** Of the message before redaction. */
+    digest: z.optional(z.string()),
+    /** The policy file at fault. */
+    file: z.optional(z.string()),
     /** When it was last seen. Times are milliseconds since 1970. */
     at: z.number(),
     loggedAt: z.number(),
   }),
-});
+}));
 
 export type Warning = z.infer<ReturnType<typeof warningFormat>["schema"]>;
 
@@ -49,16 +58,29 @@ export function stampCall(caller: Caller, host: HostId): void {
   closeSync(openSync(path, "a", 0o600));
 }
 
-export async function recordWarning(caller: Caller, kind: Warning["kind"], host: HostId, text: string): Promise<void> {
-  const { loadRedactor } = await import("../store/redact/redactor.ts");
-  const message = (await loadRedactor(caller)).text(text);
+/** The message need not be redacted. A fault that recurs on every call costs each of them only one small read. */
+export async function recordWarning(
+  caller: Caller,
+  warning: Pick<Warning, "kind" | "message" | "file"> & { readonly host: HostId },
+): Promise<void> {
+  const { kind, host } = warning;
   const path = join(warningsFolder(caller), `${kind}.${host}.json`);
   const format = warningFormat();
-  const known = readState(path, format).value;
+  const digest = sha256(warning.message);
   const at = Date.now();
-  const loggedAt = known?.message === message && at - known.loggedAt < RELOG_AFTER_MS ? known.loggedAt : at;
-  writeState(path, format, { kind, host, message, at, loggedAt }, { durable: false });
+  const stored = readState(path, format).value;
+  const known = stored?.digest === digest && isCurrent(stored) ? stored : undefined;
+  if (known && at - known.at < REFRESH_AFTER_MS) return;
+  const message = known?.message ?? (await loadRedactor(caller)).text(warning.message);
+  const loggedAt = known && at - known.loggedAt < RELOG_AFTER_MS ? known.loggedAt : at;
+  writeState(path, format, { ...warning, message, digest, at, loggedAt }, { durable: false });
   if (loggedAt === at) await log(caller, { kind: "warning", outcome: "failed", agent: host, summary: message });
+}
+
+/** A warning about a file ends when the file is changed or removed. */
+function isCurrent({ at, file }: Warning): boolean {
+  const age = Date.now() - at;
+  return age < WARNING_LIFE_MS && (file === undefined || (ageOf(file) ?? -Infinity) >= age - 1);
 }
 
 export function clearWarnings(caller: Caller): void {
@@ -77,7 +99,7 @@ function readStoredHealth(caller: Caller): Health {
   });
   const warnings = listFolder(warningsFolder(caller))
     .flatMap((name) => readState(join(warningsFolder(caller), name), format).value ?? [])
-    .filter(({ at }) => Date.now() - at < WARNING_LIFE_MS)
+    .filter(isCurrent)
     .sort((a, b) => b.at - a.at);
   return { lastCalls: Object.fromEntries(stamps), warnings };
 }

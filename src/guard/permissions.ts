@@ -49,6 +49,15 @@ export function listPermissions(caller: Caller, folders: Folders = "all"): Permi
     .sort((a, b) => a.grantedAt - b.grantedAt);
 }
 
+/** Those that hold for a call in this repository and conversation. */
+export const permissionsIn = (caller: Caller, project: string, conversation: string | undefined): Permission[] =>
+  readAll(caller).filter(
+    (permission) =>
+      permission.project === project &&
+      (permission.conversation ?? conversation) === conversation &&
+      !hasLapsed(permission),
+  );
+
 function logPermission(caller: Caller, permission: Permission, outcome: "granted" | "revoked"): Promise<void> {
   const { rule, conversation, roots } = permission;
   const summary = `${outcome === "granted" ? "Allowed" : "Revoked"} ${describePermission(permission)}`;

@@ -7,6 +7,7 @@ import { isRunning, withLock } from "../store/lock.ts";
 import { listFolder, makePrivateFolder } from "../store/private-files.ts";
 import { readState, writeState } from "../store/state-file.ts";
 import { decisionSchema, REQUEST_ID, requestSchema, type ReviewDecision, type ReviewRequest } from "./request.ts";
+import { ageOf } from "./tidy.ts";
 import { concerns, viewOf, type Folders } from "./view.ts";
 
 const DAY_MS = 24 * 60 * 60_000;
@@ -28,7 +29,7 @@ const decisionPath = (caller: Caller, id: string): string => join(queueFolder(ca
 export const withQueue = <T>(caller: Caller, change: () => T): Promise<T> =>
   withLock(queueFolder(caller), change, { waitMs: 10_000 });
 
-export const requestIds = (caller: Caller): string[] =>
+const requestIds = (caller: Caller): string[] =>
   listFolder(queueFolder(caller))
     .filter((name) => name.endsWith(".json"))
     .map((name) => name.slice(0, -".json".length))
@@ -37,27 +38,34 @@ export const requestIds = (caller: Caller): string[] =>
 const isWaiting = (hold: ReviewRequest["hold"]): boolean =>
   hold !== undefined && Date.now() < hold.until + HOLD_SLACK_MS && isRunning(hold.pid);
 
-function ageOf(path: string): number | undefined {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return stats && Date.now() - stats.mtimeMs;
-}
-
 function hasExpired(caller: Caller, id: string): boolean {
   const decided = ageOf(decisionPath(caller, id));
   return decided === undefined ? (ageOf(requestPath(caller, id)) ?? 0) > REQUEST_LIFE_MS : decided > DECISION_LIFE_MS;
 }
 
 /** A request whose hook has died is given as queued. */
-export function readRequest(caller: Caller, id: string): ReviewRequest | undefined {
+function readRequest(caller: Caller, id: string): ReviewRequest | undefined {
   if (!REQUEST_ID.test(id) || hasExpired(caller, id)) return undefined;
   const request = readState(requestPath(caller, id), requestFormat).value;
   if (!request || isWaiting(request.hold)) return request;
   return request.demo ? undefined : { ...request, hold: undefined };
 }
 
+/** An id starts with a part of its fingerprint, so that an action's requests are found without reading the others. */
+export const idPrefix = (fingerprint: string): string => fingerprint.slice(0, 4);
+
+/** The requests for one action, decided or not. */
+export const requestsFor = (caller: Caller, fingerprint: string): ReviewRequest[] =>
+  requestIds(caller)
+    .filter((id) => id.startsWith(idPrefix(fingerprint)))
+    .flatMap((id) => readRequest(caller, id) ?? [])
+    .filter((request) => request.fingerprint === fingerprint);
+
 export function writeRequest(caller: Caller, request: ReviewRequest): void {
   writeState(requestPath(caller, request.id), requestFormat, request, { durable: false });
 }
+
+export const isDecided = (caller: Caller, id: string): boolean => ageOf(decisionPath(caller, id)) !== undefined;
 
 export const readDecision = (caller: Caller, id: string): ReviewDecision | undefined =>
   readState(decisionPath(caller, id), decisionFormat).value?.decision;

@@ -23,6 +23,7 @@ const lossSchema = z.object({
 
 const findingSchema = z.object({
   rule: z.string(),
+  decision: z.enum(["ask", "deny"]),
   reason: z.string(),
   detail: z.string(),
   instead: z.optional(z.string()),

@@ -5,3 +5,6 @@ export const PROBE_CONVERSATION = "belay-probe";
 
 /** The editor's demo: held and shown as any call, but not counted, logged, snapshotted or left in the queue. */
 export const DEMO_CONVERSATION = "belay-demo";
+
+export const isStaged = (conversation: string | undefined): boolean =>
+  conversation === PROBE_CONVERSATION || conversation === DEMO_CONVERSATION;

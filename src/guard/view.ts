@@ -1,7 +1,6 @@
-import { realpathSync } from "node:fs";
-import { fromNative, isWithin } from "../engine/paths.ts";
+import { isWithin } from "../engine/paths.ts";
 import type { Caller } from "../store/caller.ts";
-import { unlessMissing } from "../store/errors.ts";
+import { findWorkspace, realPath } from "../workspace/index.ts";
 
 /** A window's folders as the system spells them, or every workspace. */
 export type Folders = readonly string[] | "all";
@@ -18,10 +17,8 @@ export interface Site {
 
 export function viewOf(caller: Caller, folders: Folders): View {
   if (folders === "all") return folders;
-  const roots = folders.map((folder) =>
-    fromNative(unlessMissing(() => realpathSync.native(folder)) ?? folder, caller.platform),
-  );
-  return { roots, projects: roots };
+  const roots = folders.map((folder) => realPath(caller, folder));
+  return { roots, projects: roots.flatMap((cwd) => findWorkspace({ ...caller, cwd }).identity ?? []) };
 }
 
 export function concerns(view: View, { roots, project, cwd }: Site): boolean {
