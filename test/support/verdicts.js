@@ -76,3 +76,10 @@ export function testVerdicts(sandbox, cases, options) {
     });
   }
 }
+
+/** One command to a line. `⏎` stands for a line end inside one, `´` for a backtick and `＄` for a dollar sign. */
+export const commands = (strings) =>
+  strings.raw[0]
+    .trim()
+    .split(/\s*\n\s*/)
+    .map((line) => line.replaceAll("⏎", "\n").replaceAll("´", "`").replaceAll("＄", "$"));

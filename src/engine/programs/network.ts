@@ -73,7 +73,7 @@ const socket: Program = (args, step) => {
   send(step.stdin, step);
   sendArguments(args, step);
   const runs = args.some(
-    (arg, at) => /^(?:exec|system):/i.test(arg) || (/^-[ec]$/.test(arg) && /sh$/.test(args[at + 1] ?? "")),
+    (arg, at) => /^(?:exec|system):/i.test(arg) || (/^-[ec]$/.test(arg) && args[at + 1]?.endsWith("sh")),
   );
   if (runs) step.admit(DOWNLOAD);
   return DOWNLOAD;
