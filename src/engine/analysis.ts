@@ -5,17 +5,18 @@ import { Overlay } from "./files/overlay.ts";
 import { Findings, type Origin } from "./findings.ts";
 import { judgeEffect } from "./judge/index.ts";
 import type { Moment } from "./judge/moment.ts";
-import { nameOf } from "./paths.ts";
 import type { Situation } from "./situation.ts";
-import { isKnown, UNKNOWN } from "./text.ts";
+import { isKnown } from "./text.ts";
 
 export type Site = Moment & Origin & { readonly files: Overlay };
+
+const ORDINARY_NAME = /\.(?:[cm]?[jt]sx?|go|py|rs|rb|java|md|css|html|log|jsonl)$/;
 
 function meetsUnknown(effect: Effect): boolean {
   if ("paths" in effect) return !effect.paths.every(isKnown);
   if (effect.kind === "move" || effect.kind === "copy") return !isKnown(effect.to);
   // A search for `*.ts` leads to no secret; one for `.env*` may.
-  if (effect.kind === "read") return !isKnown(effect.path) && nameOf(effect.path)[0] !== UNKNOWN;
+  if (effect.kind === "read") return !isKnown(effect.path) && !ORDINARY_NAME.test(effect.path);
   return "path" in effect && !isKnown(effect.path);
 }
 

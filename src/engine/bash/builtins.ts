@@ -154,6 +154,13 @@ export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
       shell.set(name, [derive(formatText(args), streams(args, step))]);
       return SUCCESS;
     },
+    // Bash expands none in a script, but the agent's shell may be interactive or zsh.
+    async alias(args, shell, step) {
+      for (const [, name, body] of args.map((arg) => /^([\w.-]+)=(.*)$/s.exec(arg) ?? [])) {
+        if (name !== undefined) await evaluate({ text: `${name}() { ${body} "$@"\n}` }, shell, step);
+      }
+      return SUCCESS;
+    },
     getopts: ([, name = ""], shell) => forget([name, "OPTARG", "OPTIND"], shell),
     let: (args, shell) => forget(args.join(" ").match(/[A-Za-z_]\w*/g) ?? [], shell),
     read,

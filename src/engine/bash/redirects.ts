@@ -1,5 +1,5 @@
 import type { HereDoc, Redirection } from "unbash";
-import { readOperand } from "../programs/file-io.ts";
+import { readOperand, writeOperand } from "../programs/file-io.ts";
 import type { Step } from "../step.ts";
 import { concat, EMPTY, OPAQUE, type Stream } from "../text.ts";
 import { expandQuoted, expandWhole, expandWords } from "./expand.ts";
@@ -56,8 +56,8 @@ export async function redirected(
   const result = await shell.using({ input, output }, body);
   const content = concat(collected ?? []);
   for (const { path, mode, swept, takesOutput } of targets) {
-    if (path === "/dev/null") continue;
-    step.emit({ kind: "write", path: step.resolve(path), mode, swept, content: takesOutput ? content : OPAQUE });
+    const marked = swept ? step.with({ traits: new Map([[path, { swept }]]) }) : step;
+    writeOperand(path, takesOutput ? content : OPAQUE, marked, mode);
   }
   await step.settle();
   return result;

@@ -13,7 +13,9 @@ export function runParsed(script: ParsedScript, shell: Shell): Promise<Result> {
  * Runs text in this shell. Where bash's grammar gives up (the agent's shell may be zsh), the lines from there on are
  * also read one by one, so that odd syntax hides no plain command.
  */
-export async function runSource(source: Source, shell: Shell): Promise<Result> {
+export async function runSource(given: Source, shell: Shell): Promise<Result> {
+  // Git Bash and a checkout on Windows give scripts these line ends.
+  const source = given.file === undefined ? given : { ...given, text: given.text.replaceAll("\r\n", "\n") };
   const script = parse(source.text);
   const result = await shell.using({ source }, () => shell.execute(script.commands, shell));
   const stuck = script.errors?.[0]?.pos;

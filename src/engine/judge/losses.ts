@@ -45,8 +45,10 @@ function sharedFolder(paths: readonly string[]): string | undefined {
 }
 
 /** The part of a loss that needs a person: not single files that the agent named, nor what it made itself. */
-async function concernsOf(loss: Loss, { paths, verb, swept }: Destruction, moment: Moment): Promise<Concern[]> {
-  const given = new Set(paths);
+async function concernsOf(loss: Loss, destruction: Destruction, moment: FileMoment): Promise<Concern[]> {
+  const { paths, verb, swept } = destruction;
+  const renamed = paths.flatMap((path) => (moment.files.type(path) === "file" ? moment.files.movedInto(path) : []));
+  const given = new Set([...paths, ...renamed]);
   const excused = new Set<string>();
   const asked = loss.files.filter(({ path, state }) => swept || !given.has(path) || RULES[state] !== UNSAVED);
   for (const holder of swept ? [] : new Set(asked.map(({ path }) => holderOf(path, given)))) {
@@ -94,7 +96,7 @@ export async function judgeLoss(destruction: Destruction, moment: FileMoment): P
   const paths = [...present, ...moved];
   const onlyCopy = loss !== undefined && loss.files.length + loss.commits.length > 0;
   return {
-    concerns: onlyCopy ? await concernsOf(loss, { ...destruction, paths }, moment) : [],
+    concerns: onlyCopy ? await concernsOf(loss, destruction, moment) : [],
     risks: [{ paths, repositories: [], onlyCopy }],
   };
 }

@@ -1,6 +1,6 @@
-import { isWithin, join, below } from "../paths.ts";
 import type { Program, Programs, Step } from "../step.ts";
 import type { Stream } from "../text.ts";
+import { within } from "./file-io.ts";
 import { named, namesIn } from "./names.ts";
 import { parseOptions, type Options } from "./options.ts";
 
@@ -14,25 +14,25 @@ const START = {
   stopAtOperand: true,
 };
 
-/** The command with its paths spelled as on this machine, where it reaches into a folder that is mounted from here. */
-function throughMount(argv: readonly string[], options: Options, step: Step): Promise<Stream> | undefined {
-  const workdir = options.value("w", "workdir");
-  for (const mount of options.values("v", "volume")) {
-    const [, source, target, mode] = /^([./].*?):(\/[^:]*)(?::(.*))?$/s.exec(mount) ?? [];
-    if (source === undefined || target === undefined || mode?.includes("ro")) continue;
-    const local = step.resolve(source);
-    const respell = (arg: string): string =>
-      arg.replace(/(?<=^|[\s"'=])\/[^\s"';&|]*/g, (path) =>
-        isWithin(path, target) ? join(local, below(path, target)) : `/tmp${path}`,
-      );
-    const isInside = workdir !== undefined && isWithin(workdir, target);
-    if (!isInside && !argv.some((arg) => arg.includes(target))) continue;
-    const [program = "", ...args] = argv;
-    return step
-      .with({ cwd: step.resolve(isInside ? respell(workdir) : "/tmp/container") })
-      .run([program, ...args.map(respell)]);
+/** Stands in for the container's own disk, where nothing can be lost. */
+const CONTAINER_ROOT = "/tmp/container";
+
+/** Follows a command that reaches into folders mounted from this machine, with each mount as a link. */
+function throughMounts(argv: readonly string[], options: Options, step: Step): Promise<Stream> | undefined {
+  const mounts = options.values("v", "volume").flatMap((mount) => {
+    const [, source, target, mode] = /^([./].*?):(\/[^:]*?)\/?(?::(.*))?$/s.exec(mount) ?? [];
+    return source === undefined || target === undefined || mode?.includes("ro") ? [] : [{ source, target }];
+  });
+  const [program = "", ...args] = argv;
+  const workdir = options.value("w", "workdir") ?? "/";
+  if (!mounts.some(({ target }) => [workdir, ...args].some((arg) => arg.includes(target)))) return undefined;
+  for (const { source, target } of mounts) {
+    step.emit({ kind: "link", path: step.resolve(CONTAINER_ROOT + target), target: step.resolve(source) });
   }
-  return undefined;
+  const inside = (path: string): string =>
+    path.startsWith("/dev/") ? path : CONTAINER_ROOT + path + (mounts.some(({ target }) => target === path) ? "/" : "");
+  const respelled = args.map((arg) => arg.replace(/(?<=^|[\s"'=])\/[^\s"';&|]*/g, inside));
+  return step.settle().then(() => within(inside(workdir), step).run([program, ...respelled]));
 }
 
 const docker: Program = (args, step, name) => {
@@ -46,7 +46,7 @@ const docker: Program = (args, step, name) => {
   const argv = [...options.values("entrypoint"), ...command];
   if (container === undefined || argv.length === 0) return undefined;
   const inner = step.with({ via: `${name} ${subcommand} ${container}` });
-  const mounted = subcommand === "run" ? throughMount(argv, options, inner) : undefined;
+  const mounted = subcommand === "run" ? throughMounts(argv, options, inner) : undefined;
   // A new container without volumes holds nothing of its own, so only what reaches beyond it counts.
   const isEmpty = subcommand === "run" && !isService && !options.has("v", "volume", "mount");
   if (isEmpty && /^(?:rm|find|chmod|chown)$/.test(argv[0] ?? "")) return undefined;

@@ -1,8 +1,10 @@
 import { patternMatcher } from "../files/pattern.ts";
-import { join, nameOf } from "../paths.ts";
+import type { Entry } from "../facts.ts";
+import { once } from "../remember.ts";
+import { join } from "../paths.ts";
 import { locate } from "../policy/path-pattern.ts";
 import type { Program, Programs, Step } from "../step.ts";
-import { derive, isKnown, OPAQUE, UNKNOWN } from "../text.ts";
+import { derive, EMPTY, isKnown, OPAQUE, UNKNOWN } from "../text.ts";
 import { asLines, linesOf, readInputs } from "./file-io.ts";
 import { isTextNeeded } from "./filters.ts";
 import { linePattern, LONGEST_LINE } from "./line-pattern.ts";
@@ -32,31 +34,29 @@ function lineTest(patterns: readonly string[], options: Options, name: string): 
     isKnown(line) && line.length <= LONGEST_LINE ? expressions.some((each) => each?.test(line)) !== inverts : undefined;
 }
 
-/** Secret files at the top of the searched folders in which the search finds something. */
-function secretsFound(
-  folders: readonly string[],
-  test: LineTest,
-  options: Options,
-  name: string,
-  step: Step,
-): string[] {
-  const { policy, places, platform } = step.situation;
-  const skipsHidden = !name.endsWith("grep") && !options.has("u", "hidden", ".");
+/** The files at the top of the searched folders, where a project keeps its secrets. */
+function searchedFiles(folders: readonly string[], options: Options, isGrep: boolean, step: Step): string[] {
+  const skipsHidden = !isGrep && !options.has("u", "hidden", ".");
   const given = (...names: string[]): ((file: string) => boolean)[] =>
     options.values(...names).map((glob) => patternMatcher(glob));
   const [includes, excludes] = [given("include", "g", "glob"), given("exclude")];
-  const isSearched = (file: string): boolean =>
-    !(skipsHidden && file[0] === ".") &&
-    (includes.length === 0 || includes.some((matches) => matches(file))) &&
-    !excludes.some((matches) => matches(file));
-  if (options.has("t", "type")) return [];
-  return folders
+  const isSearched = ({ name, type }: Entry): boolean =>
+    type === "file" &&
+    !(skipsHidden && name[0] === ".") &&
+    (includes.length === 0 || includes.some((matches) => matches(name))) &&
+    !excludes.some((matches) => matches(name));
+  return (options.has("t", "type") ? [] : folders)
     .map((folder) => step.files.real(step.resolve(folder)))
     .flatMap((folder) =>
-      step.files.list(folder).flatMap((entry) => (entry.type === "file" ? join(folder, entry.name) : [])),
-    )
-    .filter((path) => policy.isSecret(locate(path, places.home, platform)) && isSearched(nameOf(path)))
-    .filter((path) => linesOf(step.files.read(path) ?? OPAQUE).some((line) => test(line) === true));
+      step.files.list(folder).flatMap((entry) => (isSearched(entry) ? join(folder, entry.name) : [])),
+    );
+}
+
+/** A search of many files shows a secret file only if it finds something there. */
+function showsSecret(path: string, test: LineTest, step: Step): boolean {
+  const { policy, places, platform } = step.situation;
+  if (!isKnown(path)) return true;
+  return policy.isSecret(locate(path, places.home, platform)) && linesOf(step.files.read(path) ?? EMPTY).some(test);
 }
 
 const grep: Program = (args, step, name) => {
@@ -72,19 +72,20 @@ const grep: Program = (args, step, name) => {
     return OPAQUE;
 
   const isNeeded = isTextNeeded(step) && files.length <= 1 && !options.has("o", "n", "A", "B", "C");
-  const input = readInputs(files, step, isNeeded);
+  const { swept = [], given = [] } = Object.groupBy(files, (file) => (step.traits(file).swept ? "swept" : "given"));
   const isRecursive = isGrep ? options.has("r", "R", "recursive") : files.length > 0;
-  if (!isRecursive && !isNeeded) return { ...input, text: UNKNOWN };
-  const test = lineTest(patterns, options, name);
-  if (isRecursive) {
-    return derive(UNKNOWN, [
-      input,
-      { sources: secretsFound(files.length > 0 ? files : ["."], test, options, name, step) },
-    ]);
+  const test = once(() => lineTest(patterns, options, name));
+  if (isRecursive || swept.length > 0) {
+    const below = isRecursive ? searchedFiles(files.length > 0 ? files : ["."], options, isGrep, step) : [];
+    const candidates = [...below, ...swept.map((file) => step.resolve(file))];
+    const sources = candidates.filter((path) => showsSecret(path, (line) => test()(line), step));
+    return derive(UNKNOWN, [given.length > 0 ? readInputs(given, step) : EMPTY, { sources }]);
   }
-  const kept = linesOf(input).filter((line) => test(line) !== false);
+  const input = readInputs(files, step, isNeeded);
+  if (!isNeeded) return { ...input, text: UNKNOWN };
+  const kept = linesOf(input).filter((line) => test()(line) !== false);
   // Of a search's results it is safe to keep too many.
-  return { ...input, text: input.swept || kept.every(test) ? asLines(kept) : UNKNOWN };
+  return { ...input, text: input.swept || kept.every(test()) ? asLines(kept) : UNKNOWN };
 };
 
 export const grepPrograms: Programs = named("grep egrep fgrep ggrep zgrep rg ag ack", grep);
