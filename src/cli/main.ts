@@ -6,6 +6,7 @@ import { addDoctorCommand } from "./commands/doctor.ts";
 import { addInstallCommands } from "./commands/install.ts";
 import { addLogCommand } from "./commands/log.ts";
 import { addTrustCommand } from "./commands/trust.ts";
+import { addUndoCommand } from "./commands/undo.ts";
 import { EXIT } from "./exit-codes.ts";
 import { printable, printError } from "./output.ts";
 
@@ -15,6 +16,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addCheckCommand,
   addInstallCommands,
   addDoctorCommand,
+  addUndoCommand,
   addLogCommand,
   addTrustCommand,
 ];

@@ -12,7 +12,7 @@ import { storePath } from "./scope.ts";
 
 const MOST_TITLE = 300;
 
-export type Label = Pick<Snapshot, "kind" | "title" | "agent" | "conversation" | "onlyCopy" | "undoes">;
+export type Label = Pick<Snapshot, "kind" | "title" | "agent" | "conversation" | "onlyCopy" | "start" | "undoes">;
 
 /** A snapshot in the making. Until it is disposed, a sweep leaves alone each blob that is written or claimed. */
 export interface Draft extends Disposable {
@@ -46,7 +46,7 @@ export function beginSnapshot(job: Job): Draft {
         ...label,
         id,
         time,
-        title: await redactTitle(job, label.title),
+        title: label.kind === "action" ? await redactTitle(job, label.title) : label.title,
         workspace: [...job.workspace],
         files: contents.entries.filter((entry) => isFile(entry) || entry.type === "link").length,
         bytes: contents.entries.reduce((sum, entry) => sum + (isFile(entry) ? entry.size : 0), 0),

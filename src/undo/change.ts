@@ -1,6 +1,7 @@
 // What a restore does, as the person sees it.
 import type { Stats } from "node:fs";
-import { below, isWithin } from "../engine/paths.ts";
+import { below, isWithin, parentOf } from "../engine/paths.ts";
+import { foldersAbove, isCovered } from "./disk.ts";
 import type { Entry, Snapshot } from "./format.ts";
 
 export interface FileStep {
@@ -39,6 +40,28 @@ export interface RestorePlan {
 
 export const isEmptyPlan = ({ files, git, obstacles }: RestorePlan): boolean =>
   files.length + git.length + obstacles.length === 0;
+
+/** The steps that `isPicked` takes, and the folders that they need. */
+export function pickSteps(steps: readonly FileStep[], isPicked: (path: string) => boolean): FileStep[] {
+  const arriving = steps.filter(({ path, action }) => action !== "remove" && isPicked(path));
+  const folders = new Set(arriving.map(({ path }) => parentOf(path)));
+  const needed = new Set(folders.values().flatMap((folder) => [folder, ...foldersAbove(folder)]));
+  return steps.filter(({ path, action }) => isPicked(path) || (needed.has(path) && action !== "mode"));
+}
+
+/** The plan for what lies at or below the paths, without its steps in git. */
+export function narrowPlan(plan: RestorePlan, paths: Iterable<string>): RestorePlan {
+  const chosen = new Set(paths);
+  const isChosen = (path: string): boolean => isCovered(path, chosen);
+  const obstacles = plan.obstacles.filter(({ path }) => isChosen(path));
+  return { ...plan, files: pickSteps(plan.files, isChosen), git: [], obstacles };
+}
+
+export function titleOfPlan({ rewind, snapshot }: RestorePlan): string {
+  if (rewind) return `Undo of conversation ${snapshot.conversation}`;
+  if (snapshot.kind === "restore") return `Undo of undo ${snapshot.id}`;
+  return snapshot.kind === "action" ? `Undo of ${snapshot.title}` : `Files from checkpoint ${snapshot.id}`;
+}
 
 const showMode = (mode: number): string => mode.toString(8).padStart(3, "0");
 

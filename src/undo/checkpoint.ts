@@ -22,6 +22,7 @@ const CLOCK_GRAIN_MS = 2000;
 export interface CheckpointRequest extends SnapshotRequest {
   /** The conversation's newest checkpoint. Files that have not changed since are not read again. */
   readonly previous?: Snapshot;
+  readonly start?: boolean;
 }
 
 interface Stock extends Pick<Baseline, "complete" | "repositories"> {
@@ -41,8 +42,10 @@ async function takeStock(job: Job): Promise<Stock> {
   try {
     await findUnsaved(job, unsaved);
     for (const git of unsaved.repositories) {
-      stock.repositories.push(await describe(git));
-      stock.indexes.push(await saveRepository(job, git, { index: true, refs: [], stashes: [] }));
+      const saving = saveRepository(job, git, { index: true, refs: [], stashes: [] });
+      const [described, saved] = await Promise.all([describe(git), saving]);
+      stock.repositories.push(described);
+      stock.indexes.push(saved);
     }
     return { ...stock, complete: true };
   } catch {

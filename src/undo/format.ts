@@ -20,6 +20,8 @@ const snapshotSchema = z.object({
   title: z.string(),
   agent: z.optional(z.string()),
   conversation: z.optional(z.string()),
+  /** The checkpoint from before the conversation's first step. */
+  start: z.optional(z.boolean()),
   workspace: z.array(path),
   files: z.number(),
   bytes: size,

@@ -1,7 +1,7 @@
 import { errorMessage } from "../store/errors.ts";
 import { Budget } from "./budget.ts";
 import { contentsOf, findSnapshot, isUndone, listSnapshots } from "./catalog.ts";
-import { type GitStep, isEmptyPlan, type RestorePlan } from "./change.ts";
+import { type GitStep, isEmptyPlan, narrowPlan, type RestorePlan } from "./change.ts";
 import { compareWithDisk } from "./compare.ts";
 import { firstCheckpoint } from "./conversations.ts";
 import type { SavedRepository, Snapshot } from "./format.ts";
@@ -9,6 +9,7 @@ import { planGit } from "./git-plan.ts";
 import { gitAt, type Job, startJob } from "./job.ts";
 import { checkpointTarget, type Target } from "./rewind.ts";
 import type { UndoScope } from "./scope.ts";
+import { findVanished } from "./vanished.ts";
 
 /** A snapshot is restored in its own workspace, wherever the request comes from. */
 export const jobFor = (scope: UndoScope, { workspace }: Snapshot): Job =>
@@ -55,12 +56,16 @@ export async function planConversationUndo(scope: UndoScope, conversation: strin
   return makePlan(scope, first, true);
 }
 
-/** The plan for the workspace's newest loss that is not undone. One whose step never ran has nothing to undo. */
+/**
+ * The plan for the workspace's newest loss that is not undone. One whose step never ran has nothing to undo.
+ * Files that vanished unforeseen come last, as the person may have removed them.
+ */
 export async function planNewestLoss(scope: UndoScope): Promise<RestorePlan | undefined> {
   for (const snapshot of listSnapshots(scope.caller, scope.workspace)) {
     if (snapshot.kind !== "action" || isUndone(scope.caller, snapshot.id)) continue;
     const plan = await makePlan(scope, snapshot, false);
     if (!isEmptyPlan(plan)) return plan;
   }
-  return undefined;
+  const vanished = findVanished(scope.caller, scope.workspace).next().value;
+  return vanished && narrowPlan(await makePlan(scope, vanished.checkpoint, false), vanished.paths);
 }

@@ -1,11 +1,17 @@
-import { parentOf } from "../engine/paths.ts";
 import { recordEvent } from "../store/audit/record.ts";
 import { errorMessage } from "../store/errors.ts";
 import { withLock } from "../store/lock.ts";
 import { capture, parentsOf } from "./capture.ts";
 import { beginSnapshot, isUndone, type Label, listSnapshots, markUndone } from "./catalog.ts";
-import type { FileStep, GitStep, Obstacle, RestorePlan } from "./change.ts";
-import { foldersAbove, isCovered } from "./disk.ts";
+import {
+  type FileStep,
+  type GitStep,
+  narrowPlan,
+  type Obstacle,
+  pickSteps,
+  type RestorePlan,
+  titleOfPlan,
+} from "./change.ts";
 import { explainFailure } from "./failure.ts";
 import type { Entry, SavedRepository } from "./format.ts";
 import { applyGitStep, installPacks, replacedBy } from "./git-restore.ts";
@@ -32,21 +38,23 @@ interface GitWork {
   readonly steps: readonly GitStep[];
 }
 
-/** The plan as it is now, less what the person was not shown or did not choose. */
-function select(fresh: RestorePlan, shown: RestorePlan, chosen: readonly string[] | undefined) {
-  const paths = new Set(chosen);
-  const shownPaths = new Set(shown.files.map(({ path }) => path));
-  const isChosen = ({ path }: { readonly path: string }): boolean => !chosen || isCovered(path, paths);
-  const picked = new Set(fresh.files.filter((step) => shownPaths.has(step.path) && isChosen(step)));
-  const folders = new Set([...picked].flatMap(({ path, action }) => (action === "remove" ? [] : [parentOf(path)])));
-  const needed = new Set([...folders].flatMap((folder) => [folder, ...foldersAbove(folder)]));
-  const shownGit = new Set(shown.git.map(({ repository, description }) => repository + description));
+/** The plan as it is now, less what the person was not shown. */
+function asShown(fresh: RestorePlan, shown: RestorePlan): RestorePlan {
+  const paths = new Set([...shown.files, ...shown.obstacles].map(({ path }) => path));
+  const inGit = new Set(shown.git.map(({ repository, description }) => repository + description));
+  const overtaken = shown.git
+    .filter((step) => fresh.git.some((now) => isSameRef(now, step) && now.description !== step.description))
+    .map(({ repository }) => ({ path: repository, reason: "a branch has moved since the preview; undo again" }));
   return {
-    files: fresh.files.filter((step) => picked.has(step) || (needed.has(step.path) && step.action !== "mode")),
-    git: chosen ? [] : fresh.git.filter(({ repository, description }) => shownGit.has(repository + description)),
-    obstacles: fresh.obstacles.filter(isChosen),
+    ...fresh,
+    files: pickSteps(fresh.files, (path) => paths.has(path)),
+    git: overtaken.length > 0 ? [] : fresh.git.filter((step) => inGit.has(step.repository + step.description)),
+    obstacles: [...fresh.obstacles.filter(({ path }) => paths.has(path)), ...overtaken],
   };
 }
+
+const isSameRef = (one: GitStep, other: GitStep): boolean =>
+  one.kind === "ref" && other.kind === "ref" && one.repository === other.repository && one.ref === other.ref;
 
 function lossesMendedBy({ caller }: Job, { snapshot, rewind }: RestorePlan): string[] {
   const inConversation = (rewind ? [...listSnapshots(caller, snapshot.workspace)] : []).filter(
@@ -75,10 +83,10 @@ async function saveWhatIsReplaced(job: Job, files: readonly FileStep[], work: re
   return (await draft.commit(label, contents)).id;
 }
 
-async function restoreAlone(scope: UndoScope, shown: RestorePlan, chosen?: readonly string[]): Promise<RestoreResult> {
+async function restoreAlone(scope: UndoScope, shown: RestorePlan): Promise<RestoreResult> {
   const plan = await makePlan(scope, shown.snapshot, shown.rewind);
   const job = jobFor(scope, plan.snapshot);
-  const { files, git, obstacles } = select(plan, shown, chosen);
+  const { files, git, obstacles } = asShown(plan, shown);
   if (files.length + git.length === 0) return { files, git, failures: obstacles };
   const work = plan.repositories.flatMap((saved) => {
     const [repository, steps] = [gitAt(job, saved.root), git.filter((step) => step.repository === saved.root)];
@@ -86,7 +94,7 @@ async function restoreAlone(scope: UndoScope, shown: RestorePlan, chosen?: reado
   });
   const isWhole = files.length === plan.files.length && git.length === plan.git.length && plan.obstacles.length === 0;
   const undoes = isWhole ? lossesMendedBy(job, plan) : [];
-  const label = { kind: "restore", title: `Undo of ${subjectOf(plan)}`, onlyCopy: true, undoes } as const;
+  const label = { kind: "restore", title: titleOfPlan(plan), onlyCopy: true, undoes } as const;
   const undo = await saveWhatIsReplaced(job, files, work, label).catch((cause: unknown) => {
     throw new Error(`Nothing was restored, as what it would replace cannot be saved: ${explainFailure(cause)}.`, {
       cause,
@@ -107,22 +115,20 @@ async function restoreAlone(scope: UndoScope, shown: RestorePlan, chosen?: reado
   return { undo, files: files.filter(({ path }) => !failedPaths.has(path)), git: gitDone, failures };
 }
 
-const subjectOf = ({ rewind, snapshot }: RestorePlan): string =>
-  rewind ? `conversation ${snapshot.conversation}` : snapshot.title;
-
 /**
  * Carries out the plan, or only its steps at or below the `chosen` paths and none in git, and logs that.
  * What it replaces is saved first. It throws only when nothing was changed.
  */
 export async function restore(scope: UndoScope, plan: RestorePlan, chosen?: readonly string[]): Promise<RestoreResult> {
-  const result = await withLock(storePath(scope.caller, "restoring"), () => restoreAlone(scope, plan, chosen));
+  const shown = chosen ? narrowPlan(plan, chosen) : plan;
+  const result = await withLock(storePath(scope.caller, "restoring"), () => restoreAlone(scope, shown));
   if (!result.undo && result.failures.length === 0) return result;
   const { id, agent, conversation, workspace } = plan.snapshot;
   const problems = result.failures.map(({ path, reason }) => `Not restored: ${path}: ${reason}.`);
   const failure = await recordEvent(scope.caller, {
     kind: "restore",
     outcome: problems.length > 0 ? "failed" : "done",
-    summary: `Undo of ${subjectOf(plan)}`,
+    summary: titleOfPlan(plan),
     note: [`From snapshot ${id}. Paths: ${result.files.length}. Steps in git: ${result.git.length}.`, ...problems].join(
       " ",
     ),

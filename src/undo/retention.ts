@@ -9,14 +9,15 @@ import { readState } from "../store/state-file.ts";
 import { DOOMED } from "./blobs.ts";
 import { MEGABYTE } from "./budget.ts";
 import { recordPath, snapshotIds } from "./catalog.ts";
-import { blobsOf, CONTENTS_FORMAT, SNAPSHOT_FORMAT } from "./format.ts";
+import { blobsOf, CONTENTS_FORMAT, type Snapshot, SNAPSHOT_FORMAT } from "./format.ts";
 import { loadLimits, storePath } from "./scope.ts";
 
 const MINUTE = 60_000;
-const DAY = 24 * 60 * MINUTE;
+const HOUR = 60 * MINUTE;
+const DAY = 24 * HOUR;
 const SWEEP_EVERY_MS = 10 * MINUTE;
 /** No hook is held this long, so a snapshot that has been in the making for longer has crashed. */
-const ABANDONED_AFTER_MS = 60 * MINUTE;
+const ABANDONED_AFTER_MS = HOUR;
 const CLOCK_GRAIN_MS = 2000;
 /** Checkpoints come often, and must not push out the snapshots of losses. */
 const SHARE_OF_CHECKPOINTS = 1 / 2;
@@ -35,33 +36,44 @@ function removeOlder(folder: string, time: number): number[] {
   });
 }
 
+const isPassing = ({ kind, start }: Snapshot): boolean => kind === "checkpoint" && !start;
+
+/** Those within the age limit, the most valuable first. Of older passing checkpoints, each hour's last one. */
+function worthKeeping(snapshots: readonly Snapshot[], now: number, expiry: number): Snapshot[] {
+  const recent = snapshots.filter(({ time }) => time >= expiry);
+  const slots = Map.groupBy(recent.filter(isPassing), ({ id, time, conversation }) =>
+    now - time < HOUR ? id : `${Math.floor(time / HOUR)} ${conversation}`,
+  );
+  return [...recent.filter((snapshot) => !isPassing(snapshot)), ...slots.values().flatMap((slot) => slot.slice(0, 1))];
+}
+
 /** Drops the snapshots that are past a limit, and gives the blobs of the others. Undefined when those cannot be known. */
-function dropSnapshots(caller: Caller, expiry: number, mostBytes: number): Set<string> | undefined {
-  const needed = new Set<string>();
+function dropSnapshots(caller: Caller, now: number, expiry: number, mostBytes: number): Set<string> | undefined {
+  const records = snapshotIds(caller).map((id) => ({ id, ...readState(recordPath(caller, id), SNAPSHOT_FORMAT) }));
+  if (records.some(({ kind }) => kind === "newer")) return undefined;
   const pathOf = (blob: string): string => storePath(caller, "blobs", blob);
+  const sizeOf = (blob: string): number => statSync(pathOf(blob), { throwIfNoEntry: false })?.size ?? 0;
+  const [needed, kept, kinds] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const used = { all: 0, checkpoints: 0 };
-  const kinds = new Set<string>();
-  for (const id of snapshotIds(caller)) {
-    const record = readState(recordPath(caller, id), SNAPSHOT_FORMAT);
-    const snapshot = record.value;
-    const stored = snapshot && snapshot.time >= expiry ? readState(pathOf(snapshot.contents), CONTENTS_FORMAT) : record;
-    if (stored.kind === "newer") return undefined;
-    if (snapshot && stored.value && "entries" in stored.value) {
-      const blobs = new Set([snapshot.contents, ...blobsOf(stored.value)]).difference(needed);
-      const bytes = blobs
-        .values()
-        .reduce((sum, blob) => sum + (unlessMissing(() => statSync(pathOf(blob)).size) ?? 0), 0);
-      const asCheckpoint = snapshot.kind === "checkpoint" ? bytes : 0;
-      const fits = used.all + bytes <= mostBytes && used.checkpoints + asCheckpoint <= mostBytes * SHARE_OF_CHECKPOINTS;
-      // The newest of each kind stays, however large.
-      if (fits || !kinds.has(snapshot.kind)) {
-        kinds.add(snapshot.kind);
-        used.all += bytes;
-        used.checkpoints += asCheckpoint;
-        for (const blob of blobs) needed.add(blob);
-        continue;
-      }
-    }
+  const snapshots = records.flatMap(({ value }) => value ?? []);
+  for (const snapshot of worthKeeping(snapshots, now, expiry)) {
+    const contents = readState(pathOf(snapshot.contents), CONTENTS_FORMAT);
+    if (contents.kind === "newer") return undefined;
+    if (!contents.value) continue;
+    const blobs = new Set([snapshot.contents, ...blobsOf(contents.value)]).difference(needed);
+    const bytes = blobs.values().reduce((sum, blob) => sum + sizeOf(blob), 0);
+    const asCheckpoint = snapshot.kind === "checkpoint" ? bytes : 0;
+    const fits = used.all + bytes <= mostBytes && used.checkpoints + asCheckpoint <= mostBytes * SHARE_OF_CHECKPOINTS;
+    // The newest of each kind stays, however large.
+    const kind = isPassing(snapshot) ? "passing" : snapshot.kind;
+    if (!fits && kinds.has(kind)) continue;
+    kinds.add(kind);
+    kept.add(snapshot.id);
+    used.all += bytes;
+    used.checkpoints += asCheckpoint;
+    for (const blob of blobs) needed.add(blob);
+  }
+  for (const { id } of records.filter((record) => !kept.has(record.id))) {
     remove(recordPath(caller, id));
     remove(storePath(caller, "undone", id));
   }
@@ -89,15 +101,17 @@ function sweepAlone(caller: Caller): void {
   for (const path of filesIn(folder)) if (path.endsWith(DOOMED)) renameSync(path, path.slice(0, -DOOMED.length));
   // Before the records are read: a snapshot that is finished meanwhile is then seen in one place or the other.
   const inTheMaking = removeOlder(storePath(caller, "writing"), now - ABANDONED_AFTER_MS);
-  const needed = dropSnapshots(caller, expiry, keepMegabytes * MEGABYTE);
+  const needed = dropSnapshots(caller, now, expiry, keepMegabytes * MEGABYTE);
   removeOlder(storePath(caller, "conversations"), expiry);
   if (!needed) return;
   const unusedSince = Math.min(now, ...inTheMaking) - CLOCK_GRAIN_MS;
   for (const name of listFolder(folder)) if (!needed.has(name)) dropBlob(join(folder, name), unusedSince);
 }
 
+/** Until the first sweep, the time runs from the first snapshot. */
 export function isSweepDue(caller: Caller): boolean {
-  return Math.abs(Date.now() - (timeOf(storePath(caller, "swept")) ?? 0)) >= SWEEP_EVERY_MS;
+  const since = timeOf(storePath(caller, "swept")) ?? timeOf(filesIn(storePath(caller, "snapshots"))[0] ?? "");
+  return since !== undefined && Math.abs(Date.now() - since) >= SWEEP_EVERY_MS;
 }
 
 export async function sweep(caller: Caller): Promise<void> {

@@ -5,7 +5,8 @@ import type { Caller } from "../store/caller.ts";
 import { sha256 } from "../store/hash.ts";
 import { storePath, type UndoScope } from "./scope.ts";
 
-const CHECKPOINT_EVERY_MS = 20_000;
+/** No pause between checkpoints is this long, so a later time means that the clock was set back. */
+const LONGEST_PAUSE_MS = 3_600_000;
 
 export interface CheckpointCall {
   readonly conversation: string;
@@ -16,7 +17,7 @@ export interface CheckpointCall {
   readonly hookProgram: string;
 }
 
-/** The time of this file says when the conversation's last checkpoint began. */
+/** The time of this file says when the conversation's next checkpoint is due. */
 export const conversationPath = (caller: Caller, conversation: string): string =>
   storePath(caller, "conversations", `${sha256(conversation).slice(0, 32)}.json`);
 
@@ -24,7 +25,8 @@ export const conversationPath = (caller: Caller, conversation: string): string =
 export function checkpointDue(caller: Caller, conversation: string): "first" | "later" | undefined {
   const stats = statSync(conversationPath(caller, conversation), { throwIfNoEntry: false });
   if (!stats) return "first";
-  return Math.abs(Date.now() - stats.mtimeMs) >= CHECKPOINT_EVERY_MS ? "later" : undefined;
+  const pause = stats.mtimeMs - Date.now();
+  return pause <= 0 || pause > LONGEST_PAUSE_MS ? "later" : undefined;
 }
 
 /** To be awaited on each call before it is judged. Throws when Belay's home cannot be written. */
