@@ -17,6 +17,8 @@ export interface Facts {
   list(folder: string): readonly Entry[];
   /** Undefined for anything but a readable regular file within the size limit. */
   readText(path: string): string | undefined;
+  /** When it was last written, in milliseconds, following links. */
+  modified(path: string): number | undefined;
   /** The innermost repository around the path, or the one in `gitDir` with the path as its tree. Starts no process. */
   repository(path: string, gitDir?: string): Repository | undefined;
   /** Git's settings as they apply outside any repository. */

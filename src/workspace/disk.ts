@@ -13,7 +13,7 @@ import { absolute, fromNative, isRoot, join, nameOf, parentOf } from "../engine/
 import { remember } from "../engine/remember.ts";
 import type { Caller } from "../store/caller.ts";
 
-export type Disk = Pick<Facts, "type" | "readLink" | "list" | "readText">;
+export type Disk = Pick<Facts, "type" | "readLink" | "list" | "readText" | "modified">;
 
 const TEXT_LIMIT_BYTES = 4 * 1024 * 1024;
 
@@ -58,6 +58,7 @@ export function openDisk(): Disk {
       })),
     ),
     readText: remember((path) => reach(() => readText(path))),
+    modified: remember((path) => reach(() => statSync(path, { throwIfNoEntry: false }))?.mtimeMs),
   };
 }
 

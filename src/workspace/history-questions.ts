@@ -1,4 +1,4 @@
-import type { Commit, Repository, TreeChange } from "../engine/git/repository.ts";
+import { type Commit, REF_PREFIXES, type Repository, type TreeChange } from "../engine/git/repository.ts";
 import { join } from "../engine/paths.ts";
 import { once, remember } from "../engine/remember.ts";
 import type { Disk } from "./disk.ts";
@@ -11,7 +11,6 @@ type HistoryQuestions = Pick<
 >;
 
 const COMMIT_FORMAT = "--format=%H %s";
-const REF_PREFIXES = ["", "refs/", "refs/tags/", "refs/heads/", "refs/remotes/"];
 const CHANGE_KINDS: Readonly<Record<string, TreeChange["kind"]>> = { A: "added", D: "deleted" };
 
 const parseCommits = (listing: string): Commit[] =>

@@ -1,6 +1,6 @@
 import type { Moment } from "../judge/moment.ts";
 import type { Note } from "../step.ts";
-import type { Repository } from "./repository.ts";
+import type { Repository, TreeChange } from "./repository.ts";
 
 /** The files that a pathspec picks. */
 export interface Selection {
@@ -20,18 +20,27 @@ export type GitEvent =
   | { readonly kind: "untrack"; readonly selection: Selection }
   | { readonly kind: "rename"; readonly from: string; readonly to: string }
   /** Without a selection, the whole index. */
-  | { readonly kind: "commit"; readonly selection?: Selection }
+  | { readonly kind: "commit"; readonly selection?: Selection; readonly amend: boolean }
   /** A reset left files holding what only dropped commits held, old ones or ones of earlier steps. */
-  | { readonly kind: "uncommit"; readonly paths: readonly string[]; readonly made: readonly GitEvent[] }
-  | { readonly kind: "stash"; readonly selection: Selection; readonly reach: Reach; readonly keepIndex: boolean }
+  | { readonly kind: "uncommit"; readonly changes: readonly TreeChange[]; readonly made: readonly GitEvent[] }
+  /** Git overwrites or removes these files, and with `index` what is staged of them. */
+  | { readonly kind: "discard"; readonly paths: readonly string[]; readonly index: boolean }
+  /** A partial stash takes only some of the changes that it selects. */
+  | {
+      readonly kind: "stash";
+      readonly selection: Selection;
+      readonly reach: Reach;
+      readonly keepIndex: boolean;
+      readonly isPartial: boolean;
+    }
   | { readonly kind: "unstash"; readonly position: number; readonly apply: boolean; readonly drop: boolean }
   /** Other files may be ignored from here on. */
   | { readonly kind: "ignore-rules" }
-  /** A merge or the like, which may stop at conflicts. It brings in the commits of `revisions`. */
+  /** Brings the commits of `revisions` into the present branch. */
   | { readonly kind: "merge"; readonly revisions: readonly string[] }
   | { readonly kind: "fetch" }
   /** Makes, moves or, without a revision, deletes a ref. `HEAD` stands for the present branch. */
-  | { readonly kind: "point"; readonly ref: string; readonly revision?: string }
+  | { readonly kind: "point"; readonly ref: string; readonly revision?: string; readonly ifAbsent?: boolean }
   | { readonly kind: "switch"; readonly revision: string; readonly detach?: boolean };
 
 export interface GitNote extends Note {

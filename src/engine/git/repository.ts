@@ -29,6 +29,9 @@ export function statusCovering<Entry extends PathStatus>(status: Status<Entry>, 
   return undefined;
 }
 
+/** What git puts before a short name to find its ref, in the order that it tries them. */
+export const REF_PREFIXES = ["", "refs/", "refs/tags/", "refs/heads/", "refs/remotes/"];
+
 export interface Index {
   has(path: string): boolean;
   /** At or below the path. */

@@ -1,6 +1,7 @@
 import type { EntryType } from "../facts.ts";
 import { type Repository, statusCovering } from "../git/repository.ts";
-import { type Change, stateOf, type WorkingTree, workingTree } from "../git/working-tree.ts";
+import { type Change, stateOf } from "../git/change.ts";
+import { type WorkingTree, workingTree } from "../git/working-tree.ts";
 import type { Moment } from "../judge/moment.ts";
 import { below, isRoot, isWithin, join, nameOf, parentOf } from "../paths.ts";
 import { once, remember } from "../remember.ts";

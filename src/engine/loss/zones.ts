@@ -1,8 +1,9 @@
 import type { Facts } from "../facts.ts";
+import type { Repository } from "../git/repository.ts";
 import { absolute, fromNative, isWithin, join, nameOf, parentOf } from "../paths.ts";
 import type { Situation } from "../situation.ts";
 
-/** `disposable` is a temp folder or a cache in the home folder. */
+/** `disposable` is a temp folder, or a cache or an agent's scratch folder in the home folder. */
 export type Zone = "workspace" | "disposable" | "outside";
 
 export type Surroundings = Pick<Situation, "facts" | "places" | "policy" | "platform">;
@@ -45,20 +46,33 @@ const HOME_CACHES = [
   "AppData/Local/Yarn/Cache",
 ];
 
-/** The other working trees of the repository around a workspace root, read from git's own records. */
-function otherWorktrees(root: string, { facts, places, platform }: Surroundings): string[] {
-  const repository = facts.repository(root);
-  if (!repository) return [];
-  const records = join(repository.commonDir, "worktrees");
+/** Where agents keep their own plans and notes. */
+const AGENT_SCRATCH = [
+  ".claude/plans",
+  ".claude/todos",
+  ".gemini/tmp",
+  ".gemini/antigravity/brain",
+  ".copilot/session-state",
+  ".cursor/plans",
+];
+
+/** Every working tree of a repository, read from git's own records. */
+export function worktreesOf({ commonDir }: Repository, { facts, platform }: Surroundings): string[] {
+  const records = join(commonDir, "worktrees");
   const dotGits = facts.list(records).flatMap(({ name }) => {
     const pointer = facts.readText(join(records, `${name}/gitdir`))?.trim();
     return pointer ? [absolute(join(records, name), fromNative(pointer, platform))] : [];
   });
-  return [repository.commonDir, ...dotGits]
+  return [commonDir, ...dotGits]
     .filter((dotGit) => nameOf(dotGit) === ".git")
     .map(parentOf)
-    .filter((tree) => tree !== repository.root && !isWithin(places.home, tree))
-    .filter((tree) => facts.repository(tree)?.commonDir === repository.commonDir);
+    .filter((tree) => facts.repository(tree)?.commonDir === commonDir);
+}
+
+function otherWorktrees(root: string, surroundings: Surroundings): string[] {
+  const repository = surroundings.facts.repository(root);
+  const trees = repository ? worktreesOf(repository, surroundings) : [];
+  return trees.filter((tree) => tree !== repository?.root && !isWithin(surroundings.places.home, tree));
 }
 
 const regionsByVerdict = new WeakMap<Facts, readonly Region[]>();
@@ -75,7 +89,7 @@ function regionsOf(surroundings: Surroundings): readonly Region[] {
       ...places.workspace.flatMap((root) => otherWorktrees(root, surroundings)),
     ]),
     ...as("outside", [places.home, places.belayHome]),
-    ...as("disposable", [...places.temp, ...HOME_CACHES.map((cache) => join(places.home, cache))]),
+    ...as("disposable", [...places.temp, ...[...HOME_CACHES, ...AGENT_SCRATCH].map((name) => join(places.home, name))]),
   ].sort((a, b) => b.folder.length - a.folder.length);
   regionsByVerdict.set(facts, regions);
   return regions;

@@ -7,6 +7,7 @@ import containers from "../../../policies/containers.json" with { type: "json" }
 import databases from "../../../policies/databases.json" with { type: "json" };
 import files from "../../../policies/files.json" with { type: "json" };
 import forges from "../../../policies/forges.json" with { type: "json" };
+import git from "../../../policies/git.json" with { type: "json" };
 import hosting from "../../../policies/hosting.json" with { type: "json" };
 import infrastructure from "../../../policies/infrastructure.json" with { type: "json" };
 import kubernetes from "../../../policies/kubernetes.json" with { type: "json" };
@@ -28,6 +29,7 @@ export const PACKS = [
   databases,
   files,
   forges,
+  git,
   hosting,
   infrastructure,
   kubernetes,

@@ -1,4 +1,5 @@
 import { dataPrograms } from "../data/index.ts";
+import { gitPrograms } from "../git/program.ts";
 import type { Program, Programs } from "../step.ts";
 import { archivePrograms } from "./archives.ts";
 import { containerPrograms } from "./containers.ts";
@@ -22,6 +23,7 @@ const TABLES: readonly Programs[] = [
   containerPrograms,
   dataPrograms,
   filterPrograms,
+  gitPrograms,
   grepPrograms,
   listPrograms,
   networkPrograms,

@@ -1,0 +1,97 @@
+import { weighLoss } from "../../loss/weigh.ts";
+import { isWithin, parentOf } from "../../paths.ts";
+import { type Options, parseOptions } from "../../programs/options.ts";
+import type { Step } from "../../step.ts";
+import { isKnown } from "../../text.ts";
+import type { Loss } from "../../verdict.ts";
+import { type GitCall, type GitCommands, isFalse, isOn, note, setting } from "../call.ts";
+import { newRepositoryAround } from "../locate.ts";
+import { loseFiles, NO_LOSS, sumLosses, weighChanges, weighMovedInto } from "../lose-files.ts";
+import { recallEvents } from "../notes.ts";
+import { parsePathspec, type Pathspec } from "../pathspec.ts";
+import type { Repository } from "../repository.ts";
+import { repositoryAtStake } from "../stakes.ts";
+import { changesIn, isIgnoreFile } from "../change.ts";
+import { workingTree } from "../working-tree.ts";
+
+/** Whether an earlier step takes a rule out of an ignore file, or adds an exception to one. */
+function loosensIgnoreRules(step: Step): boolean {
+  const { files, situation } = step;
+  return [...files.touched()].filter(isIgnoreFile).some((path) => {
+    const before = new Set((situation.facts.readText(path) ?? "").split(/\r?\n/));
+    const after = new Set((files.read(path)?.text ?? "").split(/\r?\n/));
+    const [removed, added] = [before.difference(after), after.difference(before)];
+    return [...removed].some(Boolean) || [...added].some((line) => line.startsWith("!") || !isKnown(line));
+  });
+}
+
+function dryRunOptions(options: Options, reachesIgnored: boolean): string[] {
+  const forces = options.given.filter(({ name }) => name === "f" || name === "force").length;
+  return [
+    ...(options.has("d") ? ["-d"] : []),
+    ...(forces > 1 ? ["-ff"] : []),
+    ...(options.has("X") ? ["-X"] : reachesIgnored ? ["-x"] : []),
+    ...options.values("e", "exclude").flatMap((pattern) => (isKnown(pattern) ? [`--exclude=${pattern}`] : [])),
+  ];
+}
+
+/** What is tracked or elsewhere now, but lies here untracked once the earlier steps have run. */
+async function weighNewlyUntracked(pathspec: Pathspec, repository: Repository, step: Step): Promise<Loss> {
+  const tree = await workingTree(repository, { scope: pathspec.scope, others: true, edits: true }, step);
+  const loose = changesIn(tree, pathspec).filter(
+    ({ path, working, fresh, origin }) => working === "untracked" && (fresh ?? origin ?? tree.index.has(path)),
+  );
+  const folders = [...step.files.touched()].filter(
+    (path) => isWithin(path, repository.root) && pathspec.matches(path) && step.files.type(path) === "folder",
+  );
+  return sumLosses([await weighChanges(loose, repository, step), await weighMovedInto(folders, step)]);
+}
+
+/** In a repository that an earlier step starts, nothing is tracked. */
+function cleanNewRepository(options: Options, { step }: GitCall): void {
+  if (newRepositoryAround(step) === undefined || options.has("X")) return;
+  const entries = step.files.list(step.cwd).map(({ name }) => name);
+  const paths = (options.operands.length > 0 ? options.operands : entries).map((name) => step.resolve(name));
+  const present = paths.filter((path) => step.situation.facts.type(path));
+  step.emit({ kind: "delete", paths: present, recursive: options.has("d"), swept: true });
+}
+
+async function clean(args: readonly string[], call: GitCall): Promise<void> {
+  const { step } = call;
+  const options = parseOptions(args, {
+    valued: ["e", "exclude"],
+    flags: ["force", "dry-run", "no-dry-run", "interactive"],
+  });
+  if (isOn(options, "dry-run", "n")) return;
+  const isForced = options.has("f", "force", "i", "interactive");
+  if (!isForced && !isFalse((await setting(call, "clean.requireforce")) ?? "true")) return;
+  const repository = repositoryAtStake(call, "deletes untracked files", options.operands);
+  if (!repository) return call.isBlind ? undefined : cleanNewRepository(options, call);
+
+  const cwd = isWithin(step.cwd, repository.root) ? step.cwd : repository.root;
+  const pathspec = parsePathspec(options.operands.length > 0 ? options.operands : ["."], call, repository);
+  if (pathspec.scope.length === 0) return;
+  const follows = step.files.touched().size > 0 || recallEvents(repository, step).length > 0;
+  const tree = follows && (await workingTree(repository, { scope: pathspec.scope, others: true, edits: true }, step));
+  const reachesIgnored = options.has("x") || (tree && tree.ignoreRulesChanged) || loosensIgnoreRules(step);
+  const patterns = options.operands.map((text) => (call.literalPaths ? `:(literal)${text}` : text));
+  const isThere = step.situation.facts.type(cwd) === "folder";
+  const paths = isThere ? await repository.cleanable(cwd, dryRunOptions(options, reachesIgnored), patterns) : [];
+  const found = await weighLoss(paths, step);
+  // An earlier step may have staged some. Changes in a nested repository go with it all the same.
+  const isStaged = (path: string): boolean => tree && tree.at(path)?.index === "staged";
+  const files = found.files.filter(({ path }) => !isStaged(path));
+  const commits = found.commits.filter(({ count }) => count > 0);
+  const loss = sumLosses([
+    { ...found, files, commits },
+    follows && !options.has("X") ? await weighNewlyUntracked(pathspec, repository, step) : NO_LOSS,
+  ]);
+  const isPlainDelete = pathspec.scope.every((path) => step.files.type(path) !== "folder");
+  const spared = commits.map(({ repository: root }) => root);
+  await loseFiles({ verb: "deletes", loss, spared, isNamed: pathspec.isNamed, isPlainDelete }, repository, step);
+  note(call, { kind: "discard", paths: loss.files.map(({ path }) => path), index: false });
+  if (paths.some((path) => isIgnoreFile(path) && step.files.list(parentOf(path)).length > 1))
+    note(call, { kind: "ignore-rules" });
+}
+
+export const cleanCommands: GitCommands = { clean };
