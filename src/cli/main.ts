@@ -1,10 +1,14 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { addAwayCommand } from "./commands/away.ts";
 import { addCheckCommand } from "./commands/check.ts";
 import { addDoctorCommand } from "./commands/doctor.ts";
+import { addHookCommand } from "./commands/hook.ts";
 import { addInstallCommands } from "./commands/install.ts";
 import { addLogCommand } from "./commands/log.ts";
+import { addPauseCommand } from "./commands/pause.ts";
+import { addReviewCommand } from "./commands/review.ts";
 import { addTrustCommand } from "./commands/trust.ts";
 import { addUndoCommand } from "./commands/undo.ts";
 import { EXIT } from "./exit-codes.ts";
@@ -14,6 +18,10 @@ import { printable, printError } from "./output.ts";
 const COMMANDS: readonly ((program: Command) => void)[] = [
   // Each command adds itself with `program.command(…)`, and so inherits the settings below.
   addCheckCommand,
+  addReviewCommand,
+  addPauseCommand,
+  addAwayCommand,
+  addHookCommand,
   addInstallCommands,
   addDoctorCommand,
   addUndoCommand,

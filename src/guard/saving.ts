@@ -1,4 +1,4 @@
-import type { Finding, Verdict } from "../engine/verdict.ts";
+import type { AtRisk, Finding, Verdict } from "../engine/verdict.ts";
 import type { SnapshotResult } from "../undo/snapshot.ts";
 import { undoScopeOf } from "./call.ts";
 import type { Case } from "./case.ts";
@@ -10,6 +10,13 @@ const ANSWER_MS = 2000;
 /** The person is not kept waiting longer for the forecast of a snapshot. */
 const FORECAST_MS = 3000;
 
+/** A write that is reviewed is saved too, even where it loses nothing, so that an approval by reflex can be undone. */
+function toSave({ atRisk, findings }: Verdict): AtRisk | undefined {
+  const changed = findings.flatMap(({ change }) => (change?.before === undefined ? [] : [change.path]));
+  if (changed.length === 0) return atRisk;
+  return { repositories: [], onlyCopy: false, ...atRisk, paths: [...new Set([...(atRisk?.paths ?? []), ...changed])] };
+}
+
 /** Too slow for a process that serves others too. Commits are, as git must pack them. */
 export async function needsLargeSnapshot({ scene }: Case, { atRisk }: Verdict): Promise<boolean> {
   if (!atRisk) return false;
@@ -18,7 +25,8 @@ export async function needsLargeSnapshot({ scene }: Case, { atRisk }: Verdict): 
 }
 
 /** It fails only where that costs work which neither git nor a build holds. */
-export async function save(item: Case, { atRisk }: Verdict): Promise<SnapshotResult> {
+export async function save(item: Case, verdict: Verdict): Promise<SnapshotResult> {
+  const atRisk = toSave(verdict);
   const { scene, conversation, summary, deadline } = item;
   if (!atRisk || isStaged(conversation.id)) return { kind: "nothing" };
   const { takeSnapshot } = await import("../undo/snapshot.ts");
@@ -45,7 +53,8 @@ export const snapshotFailed = ({ atRisk }: Verdict): Finding => ({
 
 /** What the person is told about undo. `failure` is why a snapshot has already failed. */
 export async function forecastUndo(item: Case, verdict: Verdict, failure?: string): Promise<ReviewRequest["undo"]> {
-  const { atRisk, findings } = verdict;
+  const { findings } = verdict;
+  const atRisk = toSave(verdict);
   const impossible = (reason: string): ReviewRequest["undo"] => ({ possible: false, why: noUndo(reason) });
   if (failure !== undefined) return impossible(failure);
   if (findings.some(({ rule }) => rule.startsWith("check."))) return impossible("Belay cannot tell what to save");
