@@ -29,15 +29,17 @@ test.each(Object.entries(generatedFiles()))("%s is current (npm run rules)", (pa
   expect(stored.replaceAll("\r\n", "\n")).toBe(text);
 });
 
-describe.each(rules)("$id", ({ id, atStrict, examples }) => {
+// No short command makes the check itself fail; the engine's own tests bring that about.
+const exemplified = rules.filter(({ id }) => !id.startsWith("check."));
+
+test("every rule has examples of both kinds", () => {
+  const lacking = exemplified.filter(({ examples }) => examples.match.length === 0 || examples.pass.length === 0);
+  expect(lacking.map(({ id }) => id)).toEqual([]);
+});
+
+describe.each(exemplified)("$id", ({ id, atStrict, examples }) => {
   const level = atStrict ? "strict" : "standard";
   const rows = (list) => list.map((example) => [JSON.stringify(example), example]);
-
-  // No command makes the check itself fail; the engine's own tests bring that about.
-  test("has examples of both kinds", () => {
-    if (!id.startsWith("check.")) expect(examples.match).not.toEqual([]);
-    expect(examples.pass).not.toEqual([]);
-  });
 
   test.each(rows(examples.match))("is raised by %s", async (_, example) => {
     expect(await raisedBy(example, level)).toContain(id);

@@ -21,3 +21,10 @@ export function exampleSandbox() {
   git("stash", "push", "README.md");
   return sandbox;
 }
+
+/** One command a line, from a template in which backslashes are plain text. */
+export const lines = (strings) =>
+  strings.raw[0]
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
