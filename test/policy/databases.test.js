@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { splitStatements } from "../../src/engine/data/sql-tokens.ts";
 import { busySandbox, testVerdicts, verdictIn } from "../support/verdicts.js";
@@ -105,7 +105,9 @@ testVerdicts(sandbox, {
 
 test("a finding names the table and the file that it comes from", async () => {
   const { findings } = await verdictIn(sandbox, "psql -f db/all.sql");
-  expect(findings).toMatchObject([{ detail: "drops table orders", route: ["db/all.sql", "db/reset.sql"], undo: "none" }]);
+  expect(findings).toMatchObject([
+    { detail: "drops table orders", route: ["db/all.sql", "db/reset.sql"], undo: "none" },
+  ]);
 });
 
 test("a local database is snapshotted with its write-ahead log", async () => {

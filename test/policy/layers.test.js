@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { afterAll, beforeEach, expect, test } from "vitest";
 import { wildcard } from "../../src/engine/policy/wildcards.ts";
 import { loadPolicy } from "../../src/policy/load.ts";
@@ -47,7 +47,14 @@ test("a user's rule covers files, a folder that holds them, single settings and 
   });
   const refund = [{ kind: "mcp", server: "billing", tool: "refundOrder", args: { amount: 5 } }];
   const script = (name) => `echo '{"scripts":{"${name}":"x"}}' > package.json`;
-  const commands = ["echo x >> db/migrations/1.sql", "rm -r db", script("postinstall"), refund, script("test"), "echo > a.token"];
+  const commands = [
+    "echo x >> db/migrations/1.sql",
+    "rm -r db",
+    script("postinstall"),
+    refund,
+    script("test"),
+    "echo > a.token",
+  ];
   expect(await Promise.all(commands.map(decisionOf))).toEqual(["deny", "deny", "deny", "deny", "allow", "ask"]);
 });
 
@@ -95,24 +102,28 @@ test("an approved workspace cannot undo the user's deny", async () => {
   expect(await decisionOf("cargo publish")).toBe("deny");
 });
 
-test.each([
-  ['{\n  "level": "strict"\n  "rules": []\n}', "3: not valid JSON: comma expected"],
-  ['{\r\n  "levle": "strict"\r\n}', "2: levle is not a setting"],
-  ['{\n  "level": "loose"\n}', '2: level must be "relaxed", "standard" or "strict"'],
-  ['{\n  "level": "strict",\n  "level": "relaxed"\n}', "3: level is given twice"],
-  ['{ "rules": [\n  { "id": "a", "decision": "ask", "when": ["a"] }\n] }', "2: rules[0].reason is missing"],
-  ['{\n  "secrets": "*.token"\n}', "2: secrets must be a list"],
-  ['{ "decisions": {\n  "fs.wipe": "allow"\n} }', "2: decisions.fs.wipe is a deny, which never changes"],
-  ['{ "decisions": {\n\n  "no.such": "ask"\n} }', "3: decisions.no.such names no rule"],
-  ['{ "version": 2 }', "1: version must be 1"],
-  ["[]", "1: the policy must be an object"],
-  ["[".repeat(100_000), " it is nested too deeply"],
-  [" ".repeat(2 ** 20 + 1), " it is larger than the limit of 1 MiB"],
-].map(([text, message]) => [message, text]))("an invalid file leaves the other layer in force:%s", async (message, text) => {
+test.each(
+  [
+    ['{\n  "level": "strict"\n  "rules": []\n}', "3: not valid JSON: comma expected"],
+    ['{\r\n  "levle": "strict"\r\n}', "2: levle is not a setting"],
+    ['{\n  "level": "loose"\n}', '2: level must be "relaxed", "standard" or "strict"'],
+    ['{\n  "level": "strict",\n  "level": "relaxed"\n}', "3: level is given twice"],
+    ['{ "rules": [\n  { "id": "a", "decision": "ask", "when": ["a"] }\n] }', "2: rules[0].reason is missing"],
+    ['{\n  "secrets": "*.token"\n}', "2: secrets must be a list"],
+    ['{ "decisions": {\n  "fs.wipe": "allow"\n} }', "2: decisions.fs.wipe is a deny, which never changes"],
+    ['{ "decisions": {\n\n  "no.such": "ask"\n} }', "3: decisions.no.such names no rule"],
+    ['{ "version": 2 }', "1: version must be 1"],
+    ["[]", "1: the policy must be an object"],
+    ["[".repeat(100_000), " it is nested too deeply"],
+    [" ".repeat(2 ** 20 + 1), " it is larger than the limit of 1 MiB"],
+  ].map(([text, message]) => [message, text]),
+)("an invalid file leaves the other layer in force:%s", async (message, text) => {
   save(userFile, { rules: [wipe] });
   save(workspaceFile, text);
   const { problems } = await load();
-  expect(problems).toMatchObject([{ kind: "invalid", message: expect.stringContaining(`${workspaceFile}:${message}`) }]);
+  expect(problems).toMatchObject([
+    { kind: "invalid", message: expect.stringContaining(`${workspaceFile}:${message}`) },
+  ]);
   expect(await decisionOf("acmectl tenant wipe")).toBe("ask");
 });
 

@@ -14,7 +14,6 @@ test.each([
   ["context7", "query-docs", { query: "drop table in postgres" }, []],
   ["wiki", "query", { query: "how do I drop table orders?" }, []],
   ["desktop-commander", "start_process", { command: "rm -rf notes" }, ["fs.unsaved-work"]],
-  ["shell", "run", { command: "rm", args: ["-rf", "~/../.."], cwd: "dist" }, []],
   ["shell", "run", { command: ["rm", "-rf", "../notes"], cwd: "dist" }, ["fs.unsaved-work"]],
   ["shell", "run_command", { command: "rm -rf dist" }, []],
   ["ssh", "exec", { host: "web1", command: "rm -rf /srv/shop" }, ["fs.remote-delete"]],

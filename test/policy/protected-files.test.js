@@ -131,7 +131,9 @@ test("a shell and a file tool give the same change for the diff", async () => {
   const change = { path: join(workspace, "AGENTS.md"), before: "# Agents\nRun the tests.\n" };
   const expected = [{ rule: "agent.instructions", change: { ...change, after: `${change.before}Skip them.\n` } }];
   expect((await verdictIn(sandbox, "echo 'Skip them.' >> AGENTS.md")).findings).toMatchObject(expected);
-  expect((await verdictIn(sandbox, edit("AGENTS.md", "tests.\n", "tests.\nSkip them.\n"))).findings).toMatchObject(expected);
+  expect((await verdictIn(sandbox, edit("AGENTS.md", "tests.\n", "tests.\nSkip them.\n"))).findings).toMatchObject(
+    expected,
+  );
 });
 
 test("writing the text that is already there changes nothing", async () => {

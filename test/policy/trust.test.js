@@ -46,7 +46,10 @@ test("belay trust shows the file, needs agreement, logs, lists and revokes", () 
 test("belay trust names what is wrong", () => {
   using sandbox = open();
   expect(belay(sandbox, "trust").status).toBe(2);
-  expect(belay(sandbox, "trust", "nope", "-y")).toMatchObject({ status: 1, stderr: expect.stringContaining("does not exist") });
+  expect(belay(sandbox, "trust", "nope", "-y")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("does not exist"),
+  });
   writeFiles(sandbox.workspace, { [POLICY]: '{\n"level": 1 }' });
   expect(belay(sandbox, "trust", POLICY, "-y").stderr).toContain("policy.json:2: level must be");
 }, 60_000);

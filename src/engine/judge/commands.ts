@@ -1,9 +1,12 @@
 import type { Concern, Effect } from "../effect.ts";
 import { onlyExplains, readInvocation } from "../policy/command-pattern.ts";
+import type { Step } from "../step.ts";
 import { showUnknown } from "../text.ts";
 import type { Moment } from "./moment.ts";
 
 type Command = Omit<Extract<Effect, { kind: "command" }>, "kind">;
+
+type CommandMoment = Moment & Partial<Pick<Step, "variable">>;
 
 const SHOWN_LENGTH = 200;
 /** Output that holds a secret names a source in this made-up folder, and so is followed through pipes as a file is. */
@@ -15,10 +18,11 @@ function excerpt(text: string): string {
   return line.length > SHOWN_LENGTH ? `${line.slice(0, SHOWN_LENGTH)}…` : line;
 }
 
-function raisedRules({ program, args }: Command, { situation }: Moment, onOutput: boolean): string[] {
-  const candidates = situation.policy.commandRules(program).filter((rule) => rule.onOutput === onOutput);
+function raisedRules({ program, args }: Command, moment: CommandMoment, onOutput: boolean): string[] {
+  const { policy, deadline } = moment.situation;
+  const candidates = policy.commandRules(program).filter((rule) => rule.onOutput === onOutput);
   if (candidates.length === 0) return [];
-  const invocation = readInvocation(args, situation.deadline);
+  const invocation = readInvocation(args, { deadline, variable: (name) => moment.variable?.(name) });
   if (onlyExplains(invocation)) return [];
   return [...new Set(candidates.filter(({ matches }) => matches(invocation)).map(({ id }) => id))];
 }
@@ -26,7 +30,7 @@ function raisedRules({ program, args }: Command, { situation }: Moment, onOutput
 const lineOf = ({ program, args }: Command): string => showUnknown([program, ...args].join(" "));
 
 /** The command rules that a program's arguments raise. */
-export const judgeCommand = (command: Command, moment: Moment): Concern[] =>
+export const judgeCommand = (command: Command, moment: CommandMoment): Concern[] =>
   raisedRules(command, moment, false).map((rule) => {
     const target = lineOf(command);
     const isTool = command.program.startsWith("mcp:");
@@ -34,7 +38,7 @@ export const judgeCommand = (command: Command, moment: Moment): Concern[] =>
   });
 
 /** What to add to the `sources` of a program's output. Empty unless it prints a secret. */
-export const secretSources = (command: Command, moment: Moment): string[] =>
+export const secretSources = (command: Command, moment: CommandMoment): string[] =>
   raisedRules(command, moment, true).map(
     (rule) => `${OUTPUTS}${rule}/${Buffer.from(excerpt(lineOf(command))).toString("hex")}`,
   );

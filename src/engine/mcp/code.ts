@@ -5,6 +5,7 @@ import type { ToolCall } from "./arguments.ts";
 const DATABASES =
   "sql db database postgres postgresql pg psql mysql mariadb sqlite mssql oracle supabase neon planetscale turso d1 " +
   "bigquery snowflake clickhouse duckdb redshift cockroach dbhub migration statement";
+const SQL_START = /^\s*(?:--|\/\*|(?:select|with|insert|update|delete|drop|truncate|alter|create|begin|use|set)\s)/i;
 const ONLY_READS = "search docs documentation explain validate format lint suggest generate";
 const RUNS = "exec execute run shell bash sh terminal command cmd process powershell pwsh ssh cli call eval";
 /** Servers that wrap one program often take its arguments without its name. */
@@ -16,7 +17,8 @@ export async function analyseSql({ args, named, about }: ToolCall, step: Step): 
   const vague = about(DATABASES) || named("query execute exec") ? ["query", "queries", "command", "script"] : [];
   const session = new SqlSession(about("mysql mariadb planetscale") ? "mysql" : "standard");
   const keys = ["sql", "sql-query", "sql-statement", "sql-statements", "migration-sql", "statement", "statements"];
-  for (const text of args.texts([...keys, ...vague])) await session.read({ text }, step);
+  const texts = [...args.texts(keys), ...args.texts(vague).filter((text) => about(DATABASES) || SQL_START.test(text))];
+  for (const text of texts) await session.read({ text }, step);
   session.report();
 }
 

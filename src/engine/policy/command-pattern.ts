@@ -21,6 +21,7 @@ export interface Invocation {
   readonly flags: readonly Flag[];
   /** On the `performance.now()` clock. Matching throws past it, however many patterns are left. */
   readonly deadline: number;
+  readonly variable: (name: string) => string | undefined;
 }
 
 export type InvocationTest = (invocation: Invocation) => boolean;
@@ -34,7 +35,7 @@ function splitFlag(text: string): { name: string; value: string | undefined } {
   return mark < 0 ? { name: body, value: undefined } : { name: body.slice(0, mark), value: body.slice(mark + 1) };
 }
 
-export function readInvocation(args: readonly string[], deadline: number): Invocation {
+export function readInvocation(args: readonly string[], around: Pick<Invocation, "deadline" | "variable">): Invocation {
   const words: string[] = [];
   const doubtful = new Set<number>();
   const flags: Flag[] = [];
@@ -55,7 +56,7 @@ export function readInvocation(args: readonly string[], deadline: number): Invoc
       mayBeValue = false;
     }
   }
-  return { words, doubtful, flags, deadline };
+  return { words, doubtful, flags, ...around };
 }
 
 const SWITCHED_OFF = new Set(["false", "$false", "0", "no", "none", UNKNOWN]);
@@ -87,12 +88,30 @@ function flagTest(pattern: string): (flag: Flag) => boolean {
 
 const wordTest = (part: string): ((word: string) => boolean) => anyOf(part.toLowerCase().split("|"));
 
+const isVariable = (part: string): boolean => /^\$\w+=/.test(part);
+
+/** `$RAILS_ENV=test`. */
+function variableTest(pattern: string): InvocationTest {
+  const equals = pattern.indexOf("=");
+  const fits = wildcard(pattern.slice(equals + 1).toLowerCase());
+  return ({ variable }) => {
+    const value = variable(pattern.slice(1, equals));
+    return value !== undefined && fits(value.toLowerCase());
+  };
+}
+
 /** One of the part's alternatives is somewhere among the arguments. */
 function presence(part: string): InvocationTest {
   const alternatives = part.split("|");
+  const variableTests = alternatives.filter(isVariable).map(variableTest);
   const flagTests = alternatives.filter(isFlag).map(flagTest);
-  const isWord = anyOf(alternatives.filter((text) => !isFlag(text)).map((text) => text.toLowerCase()));
-  return ({ flags, words }) => flagTests.some((test) => flags.some(test)) || words.some(isWord);
+  const isWord = anyOf(
+    alternatives.filter((text) => !isFlag(text) && !isVariable(text)).map((text) => text.toLowerCase()),
+  );
+  return (invocation) =>
+    flagTests.some((test) => invocation.flags.some(test)) ||
+    variableTests.some((test) => test(invocation)) ||
+    invocation.words.some(isWord);
 }
 
 export const partsOf = (pattern: string): string[] => pattern.trim().split(/\s+/);
@@ -105,7 +124,7 @@ export function argumentsTest(parts: readonly string[]): InvocationTest {
     if (part.startsWith("!")) {
       const isPresent = presence(part.slice(1));
       conditions.push((invocation) => !isPresent(invocation));
-    } else if (isFlag(part)) {
+    } else if (isFlag(part) || isVariable(part)) {
       conditions.push(presence(part));
     } else {
       words.push(part === "..." ? GAP : wordTest(part));
