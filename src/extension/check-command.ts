@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import type { Decision } from "../engine/verdict.ts";
 import { checkCommand } from "../guard/check.ts";
 import { userHome } from "../store/caller.ts";
+import { loadRedactor } from "../store/redact/redactor.ts";
 import { openFolders, type Context } from "./context.ts";
 import { changedFiles, markedCommand, sheetFinding } from "./findings.ts";
 import { confirmInPanel } from "./panel/confirm.ts";
@@ -39,7 +40,7 @@ export async function askForCommand(context: Context): Promise<void> {
   await confirmInPanel(panel, {
     title: TITLES[decision],
     subtitle: `In ${homePath(caller, cwd)} · nothing was run`,
-    command: markedCommand(command, findings),
+    command: markedCommand(command ?? (await loadRedactor(caller, roots)).text(typed), findings),
     findings: findings.map((finding) => sheetFinding(finding, roots)),
     files: changedFiles(findings, roots),
     sections: faults.length > 0 ? [{ heading: "Policy that is not in force", items: faults }] : [],

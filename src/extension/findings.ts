@@ -29,7 +29,7 @@ function lossItems({ files, commits, partial }: NonNullable<ShownFinding["loss"]
       name: shortPath(path, roots),
       note: lines ? `${STATES[state]}, ${counted(lines, "line")}` : STATES[state],
     })),
-    ...(partial ? [{ name: "…", note: "more than could be counted" }] : []),
+    ...(partial ? [{ name: "…", note: "more than are listed here" }] : []),
   ];
 }
 

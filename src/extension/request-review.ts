@@ -21,7 +21,9 @@ function circumstances({ demo, cwd, roots, hold, createdAt, changed }: ReviewReq
   return [
     demo ? "Staged by Belay: nothing runs, whatever you answer" : `In ${cwd === root ? nameOf(cwd) : place}`,
     changed && "it would now do something other than what you approved",
-    !hold && `queued at ${when(createdAt)}; approval lets the agent's next identical try through`,
+    hold
+      ? `waits until ${when(hold.until)}`
+      : `queued at ${when(createdAt)}; approval lets the agent's next identical try through`,
   ]
     .filter(Boolean)
     .join(" · ");
@@ -30,7 +32,7 @@ function circumstances({ demo, cwd, roots, hold, createdAt, changed }: ReviewReq
 function assurance({ undo, findings }: ReviewRequest): SheetContent["assurance"] {
   if (undo.possible) return { tone: "safe", text: "Can be undone: Belay takes a snapshot before it runs." };
   const isLoss = findings.some((finding) => finding.undo !== "review");
-  return { tone: isLoss ? "danger" : "neutral", text: `Cannot be undone. ${undo.why}` };
+  return { tone: isLoss ? "danger" : "neutral", text: undo.why };
 }
 
 function content(request: ReviewRequest): SheetContent {
@@ -39,7 +41,6 @@ function content(request: ReviewRequest): SheetContent {
   return {
     title: headline(request),
     subtitle: circumstances(request),
-    until: request.hold?.until,
     quote: reason ? { heading: "The agent's reason", text: reason } : undefined,
     command: command === undefined ? undefined : markedCommand(command, findings),
     findings: findings.map((finding) => sheetFinding(finding, roots)),

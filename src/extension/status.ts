@@ -33,8 +33,8 @@ export interface HostLine {
 function describeHook({ state, problem }: HookState, lastCall: number | undefined): [icon: string, text: string] {
   if (state === "broken") return ["warning", problem ?? "broken entry"];
   if (state === "disabled") return ["circle-slash", "switched off in its settings"];
-  if (state === "absent") return ["circle-large-outline", "not set up"];
-  return lastCall ? ["pass", `last call ${when(lastCall)}`] : ["watch", "set up, never called"];
+  if (state === "absent") return ["circle-large-outline", problem ? `not set up: ${problem}` : "not set up"];
+  return lastCall ? ["pass", `last call ${when(lastCall)}`] : ["clock", "set up, never called"];
 }
 
 export const hostLines = ({ hooks = [], lastCalls }: State): HostLine[] =>
@@ -53,7 +53,7 @@ function describeProtection({ hooks, lastCalls }: State): Status {
   }
   if (active.length > 0) {
     const explanation = "Hooks are set up, but no agent has called them. Restart any agent that was already running.";
-    return { icon: "watch", label: "No call yet", explanation, command: "belay.doctor" };
+    return { icon: "clock", label: "No call yet", explanation, command: "belay.doctor" };
   }
   if (hooks.some(({ state }) => state === "disabled")) {
     const explanation = "Belay's hook is switched off in the agent's settings.";

@@ -74,7 +74,7 @@ export const finding = ({ rule, detail, reason, instead, route, loss }: SheetFin
       <h2>${text(detail)}</h2>
       <p>${text(reason)} <span class="rule">${text(rule)}</span></p>
       ${route.length > 0 ? html`<p class="quiet">Through <code>${text(route.join(" → "))}</code></p>` : nothing}
-      ${instead ? html`<p class="quiet">Safer: ${text(instead)}</p>` : nothing}
+      ${instead ? html`<p class="quiet">Advice for the agent: ${text(instead)}</p>` : nothing}
       ${
         loss
           ? html`<h3>${text(loss.summary)}</h3>

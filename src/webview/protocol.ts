@@ -48,8 +48,6 @@ export interface Section {
 export interface SheetContent {
   readonly title: string;
   readonly subtitle: string;
-  /** When the question lapses, in milliseconds since 1970. */
-  readonly until?: number;
   readonly quote?: { readonly heading: string; readonly text: string };
   readonly command?: { readonly heading: string; readonly lines: readonly (readonly Segment[])[] };
   readonly findings?: readonly SheetFinding[];

@@ -6,8 +6,6 @@ import { icon } from "./icons.ts";
 import { commandBox, finding, itemBox, text } from "./parts.ts";
 import { NOTE_LIMIT, type FromPanel, type Sheet, type ToPanel } from "./protocol.ts";
 
-const clock = (time: number): string => new Date(time).toLocaleTimeString([], { timeStyle: "short" });
-
 const titled = (heading: string, content: TemplateResult): TemplateResult =>
   html`<section>
     <h2 class="label">${heading}</h2>
@@ -49,12 +47,12 @@ export class ReviewSheet extends LitElement {
   }
 
   protected override render(): TemplateResult {
-    const { title, subtitle, until, quote, command, findings = [], sections = [] } = this.sheet;
+    const { title, subtitle, quote, command, findings = [], sections = [] } = this.sheet;
     return html`
       <main tabindex="0" aria-labelledby="title">
         <header>
           <h1 id="title">${text(title)}</h1>
-          <p class="quiet">${text(subtitle)}${until ? ` · waits until ${clock(until)}` : ""}</p>
+          <p class="quiet">${text(subtitle)}</p>
         </header>
         ${quote ? titled(quote.heading, html`<blockquote>${text(quote.text)}</blockquote>`) : nothing}
         ${command ? titled(command.heading, commandBox(command.heading, command.lines)) : nothing}

@@ -79,7 +79,7 @@ describe("a request's sheet", () => {
     roots: ["/shop"],
     hold: { until: 1 },
     findings: [{ rule: "git.force-push", reason: "", detail: "rewrites main", route: [], undo: "none" }],
-    undo: { possible: false, why: "It changes a remote." },
+    undo: { possible: false, why: "There is no undo." },
     grants: [],
   };
   const grants = [{ rule: "git.force-push", label: "origin/main" }];
@@ -87,8 +87,8 @@ describe("a request's sheet", () => {
 
   test("says where the step runs, and that there is no undo", () => {
     expect(sheet()).toMatchObject({
-      subtitle: "In shop/api",
-      assurance: { tone: "danger", text: "Cannot be undone. It changes a remote." },
+      subtitle: expect.stringMatching(/^In shop\/api · waits until /),
+      assurance: { tone: "danger", text: "There is no undo." },
     });
   });
 
