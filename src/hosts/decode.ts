@@ -59,8 +59,10 @@ function resolveFolder(base: string | undefined, folder: string): string | undef
 function spell(path: string, caller: Caller): string {
   const { platform } = caller;
   if (/^~(?:[\\/]|$)/.test(path)) return fromNative(join(userHome(caller), path.slice(2)), platform);
-  return fromNative(
-    path.startsWith("file://") ? fileURLToPath(path, { windows: platform === "win32" }) : path,
-    platform,
-  );
+  try {
+    if (path.startsWith("file://")) return fromNative(fileURLToPath(path, { windows: platform === "win32" }), platform);
+  } catch {
+    // Taken as a plain name: an address that is not valid must not make the rest of the call unreadable.
+  }
+  return fromNative(path, platform);
 }

@@ -1,6 +1,6 @@
 // Hooks never point into an extension or package folder, which moves with each update. They use a copy in Belay's home.
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
 import { compareVersions } from "compare-versions";
 import { belayHome, type Caller } from "../store/caller.ts";
@@ -29,7 +29,7 @@ const bundlesFolder = (caller: Caller): string => join(belayHome(caller), BUNDLE
 
 function ensureFile(path: string, data: string | Buffer, mode = 0o600): void {
   const isSame = unlessMissing(() => readFileSync(path))?.equals(Buffer.from(data));
-  if (isSame && (statSync(path).mode & mode) === mode) return;
+  if (isSame) return chmodSync(path, mode);
   makePrivateFolder(dirname(path));
   replaceFile(path, data, { mode });
 }

@@ -43,8 +43,13 @@ export function codexObstacle(registration: Registration): string | undefined {
   if (state?.enabled === false) return "The hook is switched off in Codex. Switch it on there with /hooks.";
   const { command, timeout, type } = registration.handler("before-tool");
   const matcher: unknown = childOf(ours?.group, "matcher")?.value;
+  const statusMessage: unknown = childOf(ours?.node, "statusMessage")?.value;
   // Codex hashes these fields as JSON with sorted keys.
-  const identity = { event_name: "pre_tool_use", hooks: [{ async: false, command, timeout, type }], matcher };
+  const identity = {
+    event_name: "pre_tool_use",
+    hooks: [{ async: false, command, statusMessage, timeout, type }],
+    matcher,
+  };
   if (state?.trusted_hash === `sha256:${sha256(JSON.stringify(identity))}`) return undefined;
   return "The hook is pending approval in Codex, which skips it until then. Start Codex and trust it, or use /hooks there.";
 }

@@ -125,10 +125,9 @@ function tidy(text: string, path: JsonPath, { empty }: Origin): string {
   return former === undefined ? removeNode(text, node) : replaceNode(text, node, former);
 }
 
-function withoutSoleKey(text: string, path: JsonPath, key: string): string {
-  const parent = nodeAt(parseJsonc(text), path);
-  const node = childOf(parent, key);
-  return node && parent?.children?.length === 1 ? removeNode(text, node) : text;
+function withoutKey(text: string, path: JsonPath, key: string): string {
+  const node = nodeAt(parseJsonc(text), [...path, key]);
+  return node ? removeNode(text, node) : text;
 }
 
 /** Undefined when the file is to go. Throws when the text does not parse. */
@@ -141,12 +140,12 @@ export function removeEntries(before: string, registration: Registration, origin
     text = tidy(cut(text, found), [section, found.event], origin);
   }
   // In Antigravity's file the whole section is Belay's, with the switch that a person may have put in it.
-  if (section === "belay") text = withoutSoleKey(text, [section], "enabled");
+  if (section === "belay") text = withoutKey(text, [section], "enabled");
   text = tidy(text, [section], origin);
-  const root = parseJsonc(text);
-  const version = childOf(root, "version");
-  const othersNeedVersion = (childOf(root, section)?.children?.length ?? 0) > 0;
-  if (version && origin.lacked.includes("version") && !othersNeedVersion) text = removeNode(text, version);
+  if (origin.lacked.includes("file")) text = withoutKey(text, [], "enabled");
+  // Hooks that a person has since added to a file of Belay's making need its version.
+  const isAdopted = origin.lacked.includes("object") && childOf(parseJsonc(text), section);
+  if (origin.lacked.includes("version") && !isAdopted) text = withoutKey(text, [], "version");
   text = tidy(text, [], origin);
   if (origin.lacked.includes("file") && text.trim() === "{}") return undefined;
   return origin.lacked.includes("object") ? text.replace(/^(\uFEFF?)\{\}\r?\n/, "$1") : text;

@@ -1,13 +1,15 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
+import { join } from "node:path";
 import type { Node } from "jsonc-parser";
 import { HOST_IDS, type HostId } from "../hosts/protocol.ts";
-import type { Caller } from "../store/caller.ts";
+import { belayHome, type Caller } from "../store/caller.ts";
 import { readExactText } from "../store/changes.ts";
 import { runtimesOf, servingOwner } from "./bundles.ts";
 import { LAUNCHER_NAME, launcherPath } from "./commands.ts";
 import { isDetected } from "./detect.ts";
 import { addEntries, findOurs } from "./hook-file.ts";
 import { childOf, nodeAt, parseJsonc } from "./jsonc.ts";
+import { RUNTIMES_FILE } from "./launcher.ts";
 import { describeFault } from "./plan.ts";
 import { readRecord, type SetupRecord } from "./record.ts";
 import { type Registration, registrationOf } from "./registrations.ts";
@@ -46,7 +48,11 @@ function switchInFile(root: Node | undefined, registration: Registration): strin
 }
 
 function launcherFault(caller: Caller, { owners }: SetupRecord): string | undefined {
-  if (!existsSync(launcherPath(caller))) return `The launcher ${launcherPath(caller)} is missing.`;
+  const launcher = launcherPath(caller);
+  if (!existsSync(launcher)) return `The launcher ${launcher} is missing.`;
+  if (caller.platform !== "win32" && !(statSync(launcher).mode & 0o100))
+    return `The launcher ${launcher} cannot be run.`;
+  if (!existsSync(join(belayHome(caller), RUNTIMES_FILE))) return "Belay's list of runtimes is missing.";
   if (!servingOwner(caller, owners)) return "Belay's copy of its hook program is missing.";
   const runtimes = runtimesOf(owners);
   return runtimes.some((path) => existsSync(path)) ? undefined : `The hook's runtime is gone (${runtimes.join(", ")}).`;
