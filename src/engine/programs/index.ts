@@ -1,6 +1,7 @@
 import { dataPrograms } from "../data/index.ts";
 import { gitPrograms } from "../git/program.ts";
 import type { Program, Programs } from "../step.ts";
+import { taskPrograms } from "../tasks/index.ts";
 import { archivePrograms } from "./archives.ts";
 import { containerPrograms } from "./containers.ts";
 import { filterPrograms } from "./filters.ts";
@@ -32,6 +33,7 @@ const TABLES: readonly Programs[] = [
   removePrograms,
   shellPrograms,
   streamEditors,
+  taskPrograms,
   transferPrograms,
   wrapperPrograms,
 ];
