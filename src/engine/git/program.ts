@@ -3,6 +3,7 @@ import { once } from "../remember.ts";
 import type { Programs, Step } from "../step.ts";
 import { isKnown, type Stream, UNKNOWN } from "../text.ts";
 import { type GitCall, type GitCommand, setting } from "./call.ts";
+import { applyCommands } from "./commands/apply.ts";
 import { branchCommands } from "./commands/branch.ts";
 import { cleanCommands } from "./commands/clean.ts";
 import { configCommands, runOverrides } from "./commands/config.ts";
@@ -25,6 +26,7 @@ import { runFromRoot } from "./run.ts";
 
 const COMMANDS: ReadonlyMap<string, GitCommand> = new Map(
   [
+    applyCommands,
     branchCommands,
     cleanCommands,
     configCommands,
@@ -47,7 +49,7 @@ const COMMANDS: ReadonlyMap<string, GitCommand> = new Map(
 
 /** Git's other commands. No alias can take the name of one, so the settings need not be read for them. */
 const OTHER_COMMANDS = new Set(
-  `apply archive bundle check-attr check-ignore check-ref-format cherry commit-tree count-objects credential describe
+  `archive bundle check-attr check-ignore check-ref-format cherry commit-tree count-objects credential describe
   diff-files diff-index diff-tree difftool format-patch fsck hash-object help ls-remote ls-tree maintenance merge-base
   merge-tree mergetool mktree name-rev notes pack-refs patch-id range-diff repack replace rerere rev-list shortlog
   show-branch show-ref sparse-checkout update-index var verify-commit verify-tag version write-tree`.split(/\s+/),

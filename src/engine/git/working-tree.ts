@@ -1,6 +1,7 @@
 import type { Moment } from "../judge/moment.ts";
 import { isWithin } from "../paths.ts";
-import type { Change } from "./change.ts";
+import { isKnown } from "../text.ts";
+import { type Change, isIgnoreFile } from "./change.ts";
 import { type GitEvent, type Recalled, recallEvents } from "./notes.ts";
 import { Replay, type Stash, storedStashes } from "./replay.ts";
 import { type Index, type Repository, type Status, statusCovering } from "./repository.ts";
@@ -53,12 +54,22 @@ async function replay(
   return state;
 }
 
+/** Whether an earlier step takes a rule out of an ignore file, or adds an exception to one. */
+function loosensIgnoreRules({ files, situation }: Moment): boolean {
+  return [...files.touched()].filter(isIgnoreFile).some((path) => {
+    const before = new Set((situation.facts.readText(path) ?? "").split(/\r?\n/));
+    const after = new Set((files.read(path)?.text ?? "").split(/\r?\n/));
+    const [removed, added] = [before.difference(after), after.difference(before)];
+    return [...removed].some(Boolean) || [...added].some((line) => line.startsWith("!") || !isKnown(line));
+  });
+}
+
 export async function workingTree(repository: Repository, question: Question, moment: Moment): Promise<WorkingTree> {
   const events = recallEvents(repository, moment).filter(({ event }) => !ONLY_ABOUT_REFS.has(event.kind));
   if (events.length === 0 && (!question.edits || moment.files.touched().size === 0)) {
     const { scope, others } = question;
     const [status, index] = await Promise.all([repository.status(scope, others), repository.index(scope)]);
-    return { ...status, index, committedBy: () => [], ignoreRulesChanged: false };
+    return { ...status, index, committedBy: () => [], ignoreRulesChanged: loosensIgnoreRules(moment) };
   }
   const { changes, commits, ignoreRulesChanged } = await replay(repository, question, events, moment);
   const paths = [...changes.keys()].sort();
@@ -67,7 +78,7 @@ export async function workingTree(repository: Repository, question: Question, mo
     at: (path) => changes.get(path),
     within: (folder) => pathsWithin(paths, folder).flatMap((path) => changes.get(path) ?? []),
     committedBy: (event) => commits.get(event) ?? [],
-    ignoreRulesChanged,
+    ignoreRulesChanged: ignoreRulesChanged || loosensIgnoreRules(moment),
   };
 }
 

@@ -1,5 +1,5 @@
 import { weighLoss } from "../../loss/weigh.ts";
-import { isWithin, parentOf } from "../../paths.ts";
+import { isWithin } from "../../paths.ts";
 import { type Options, parseOptions } from "../../programs/options.ts";
 import type { Step } from "../../step.ts";
 import { isKnown } from "../../text.ts";
@@ -9,21 +9,10 @@ import { newRepositoryAround } from "../locate.ts";
 import { loseFiles, NO_LOSS, sumLosses, weighChanges, weighMovedInto } from "../lose-files.ts";
 import { recallEvents } from "../notes.ts";
 import { parsePathspec, type Pathspec } from "../pathspec.ts";
-import type { Repository } from "../repository.ts";
+import { type Repository, statusCovering } from "../repository.ts";
 import { repositoryAtStake } from "../stakes.ts";
-import { changesIn, isIgnoreFile } from "../change.ts";
+import { changesIn, isIgnoreFile, isTracked } from "../change.ts";
 import { workingTree } from "../working-tree.ts";
-
-/** Whether an earlier step takes a rule out of an ignore file, or adds an exception to one. */
-function loosensIgnoreRules(step: Step): boolean {
-  const { files, situation } = step;
-  return [...files.touched()].filter(isIgnoreFile).some((path) => {
-    const before = new Set((situation.facts.readText(path) ?? "").split(/\r?\n/));
-    const after = new Set((files.read(path)?.text ?? "").split(/\r?\n/));
-    const [removed, added] = [before.difference(after), after.difference(before)];
-    return [...removed].some(Boolean) || [...added].some((line) => line.startsWith("!") || !isKnown(line));
-  });
-}
 
 function dryRunOptions(options: Options, reachesIgnored: boolean): string[] {
   const forces = options.given.filter(({ name }) => name === "f" || name === "force").length;
@@ -38,9 +27,11 @@ function dryRunOptions(options: Options, reachesIgnored: boolean): string[] {
 /** What is tracked or elsewhere now, but lies here untracked once the earlier steps have run. */
 async function weighNewlyUntracked(pathspec: Pathspec, repository: Repository, step: Step): Promise<Loss> {
   const tree = await workingTree(repository, { scope: pathspec.scope, others: true, edits: true }, step);
-  const loose = changesIn(tree, pathspec).filter(
-    ({ path, working, fresh, origin }) => working === "untracked" && (fresh ?? origin ?? tree.index.has(path)),
-  );
+  const now = await repository.status(pathspec.scope, true);
+  const loose = changesIn(tree, pathspec).filter(({ path, working }) => {
+    const present = statusCovering(now, path);
+    return working === "untracked" && (!present || isTracked(present));
+  });
   const folders = [...step.files.touched()].filter(
     (path) => isWithin(path, repository.root) && pathspec.matches(path) && step.files.type(path) === "folder",
   );
@@ -73,7 +64,7 @@ async function clean(args: readonly string[], call: GitCall): Promise<void> {
   if (pathspec.scope.length === 0) return;
   const follows = step.files.touched().size > 0 || recallEvents(repository, step).length > 0;
   const tree = follows && (await workingTree(repository, { scope: pathspec.scope, others: true, edits: true }, step));
-  const reachesIgnored = options.has("x") || (tree && tree.ignoreRulesChanged) || loosensIgnoreRules(step);
+  const reachesIgnored = options.has("x") || (tree && tree.ignoreRulesChanged);
   const patterns = options.operands.map((text) => (call.literalPaths ? `:(literal)${text}` : text));
   const isThere = step.situation.facts.type(cwd) === "folder";
   const paths = isThere ? await repository.cleanable(cwd, dryRunOptions(options, reachesIgnored), patterns) : [];
@@ -90,8 +81,7 @@ async function clean(args: readonly string[], call: GitCall): Promise<void> {
   const spared = commits.map(({ repository: root }) => root);
   await loseFiles({ verb: "deletes", loss, spared, isNamed: pathspec.isNamed, isPlainDelete }, repository, step);
   note(call, { kind: "discard", paths: loss.files.map(({ path }) => path), index: false });
-  if (paths.some((path) => isIgnoreFile(path) && step.files.list(parentOf(path)).length > 1))
-    note(call, { kind: "ignore-rules" });
+  if (paths.some(isIgnoreFile)) note(call, { kind: "ignore-rules" });
 }
 
 export const cleanCommands: GitCommands = { clean };

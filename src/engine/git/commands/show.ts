@@ -3,6 +3,7 @@ import { type Options, parseOptions } from "../../programs/options.ts";
 import { isKnown, OPAQUE, type Stream, UNKNOWN } from "../../text.ts";
 import type { GitCall, GitCommand, GitCommands } from "../call.ts";
 import { isSecret } from "../secrets.ts";
+import { noteDiff } from "./apply.ts";
 import { listChanged } from "./list-files.ts";
 
 const SUMMARIES = ["stat", "numstat", "shortstat", "name-only", "name-status", "summary", "quiet", "s", "no-patch"];
@@ -71,6 +72,10 @@ export const showCommands: GitCommands = {
   diff: printer(async (options, call) => {
     if (options.has("name-only")) return listChanged(options, call);
     if (!showsText(options)) return undefined;
+    noteDiff(
+      options.operands.filter((operand) => operand !== "HEAD"),
+      call,
+    );
     const files = namedFiles(options, call);
     return holding(options.has("no-index") ? files : await trackedSecrets(files, call), call);
   }),

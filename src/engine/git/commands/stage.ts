@@ -36,7 +36,8 @@ async function filesReached(pathspec: Pathspec, reach: Reach, repository: Reposi
     step,
   );
   const isNew = ({ working }: { working: string }): boolean => working !== "same" && working !== "absent";
-  const reached = changesIn(tree, pathspec).filter((change) => isReached(change, reach) && isNew(change));
+  const widened = reach === "untracked" && tree.ignoreRulesChanged ? "ignored" : reach;
+  const reached = changesIn(tree, pathspec).filter((change) => isReached(change, widened) && isNew(change));
   const files = reached.map(async ({ path, folder, working }) =>
     folder && working === "ignored" ? filesBelow(path, step) : [path],
   );
