@@ -106,7 +106,8 @@ function lossAt(tokens: readonly Token[], at: number): SqlLoss | undefined {
 export function runsNothing(tokens: readonly Token[]): boolean {
   const first = tokens[0]?.key ?? "";
   if (first === "EXPLAIN") return !tokens.slice(0, 12).some(({ key }) => key === "ANALYZE" || key === "ANALYSE");
-  return RUNS_NOTHING.has(first) || definesRoutine(tokens);
+  const setsPrivileges = first === "ALTER" && tokens[1]?.key === "DEFAULT";
+  return RUNS_NOTHING.has(first) || setsPrivileges || definesRoutine(tokens);
 }
 
 /** What one statement destroys. Verbs count wherever they stand, as in `WITH … AS (DELETE …)` and in T-SQL batches. */
