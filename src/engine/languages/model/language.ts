@@ -41,8 +41,12 @@ export interface Language {
   parse(source: string): Node | Promise<Node>;
   readonly calls: Natives;
   readonly getters: Getters;
+  /** A member of a list is the list of its items' members. */
+  readonly enumerates?: boolean;
   /** The name under which the tables know a library's symbol. */
   canonical?(name: string): string;
+  /** Reads an environment variable, where the language has its own way. */
+  environment?(process: Process, name: string): Value;
   /** Variables that a program finds already set, and may change. */
   globals?(process: Process): Readonly<Record<string, Value>>;
   /** What a variable that was never set is worth. By default it names something in the library. */

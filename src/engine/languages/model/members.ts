@@ -1,7 +1,7 @@
 import { lookUp } from "./form.ts";
 import type { Language } from "./language.ts";
 import type { Process } from "./process.ts";
-import { either, known, madeFrom, NOTHING, symbol, toNumber, typeOf, UNSET, type Value } from "./values.ts";
+import { either, known, list, madeFrom, NOTHING, symbol, toNumber, typeOf, UNSET, type Value } from "./values.ts";
 
 export const canonical = (language: Language, name: string): string => language.canonical?.(name) ?? name;
 
@@ -20,9 +20,12 @@ export function memberOf(object: Value, key: Value, language: Language, process:
   const name = known(key);
   if (name === undefined) return object.kind === "list" ? either(object.items) : madeFrom([object]);
   if (object.kind === "symbol") return symbolValue(`${object.name}.${name}`, language, process);
-  if (typeOf(object) === "Environment") return process.variable(name);
+  if (typeOf(object) === "Environment") return language.environment?.(process, name) ?? process.variable(name);
   const index = toNumber(key);
   if (object.kind === "list" && index !== undefined) return object.items.at(index) ?? NOTHING;
+  if (object.kind === "list" && language.enumerates && !entryFor(language.getters, object, name)) {
+    return list(object.items.map((item) => memberOf(item, key, language, process)));
+  }
   const field = object.kind === "fields" ? object.fields.get(name) : undefined;
   const found = field ?? entryFor(language.getters, object, name)?.(process, object);
   return found ?? (object.kind === "fields" ? UNSET : madeFrom([object]));

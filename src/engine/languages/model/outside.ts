@@ -69,9 +69,9 @@ export const request: Native = ({ process, args, named }) => {
 };
 
 /** Text that cannot be decoded here is marked, so that running it is noticed. */
-export function decode(encoded: Value | undefined, encoding: "base64" | "hex"): Text {
+export function decode(encoded: Value | undefined, encoding: "base64" | "hex", as: BufferEncoding = "utf8"): Text {
   const source = known(encoded);
-  const decoded = source === undefined ? UNKNOWN : Buffer.from(source, encoding).toString();
+  const decoded = source === undefined ? UNKNOWN : Buffer.from(source, encoding).toString(as);
   const isText = !/[\0\uFFFD]/.test(decoded);
   return text(isText ? decoded : UNKNOWN, encoded ? traitsOf(encoded) : {}, { origin: "decoder" });
 }

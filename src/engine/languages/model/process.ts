@@ -21,7 +21,8 @@ export class Process {
   readonly args: readonly string[];
   /** As it was typed. */
   readonly file: string | undefined;
-  readonly start: Step;
+  /** The step that started it. */
+  start: Step;
   cwd: string;
   /** Folders to go back to. */
   readonly folders: string[] = [];
@@ -92,6 +93,16 @@ export class Process {
 
   get isGuessing(): boolean {
     return this.#guesses > 0;
+  }
+
+  /** Follows code that is sent to another machine. */
+  async elsewhere<T>(machine: string, body: () => Promise<T>): Promise<T> {
+    const { start, cwd } = this;
+    this.start = start.with({ remote: machine });
+    this.cwd = this.start.cwd;
+    const result = await body();
+    [this.start, this.cwd] = [start, cwd];
+    return result;
   }
 
   /** A name in the temp folder that nothing else has. */

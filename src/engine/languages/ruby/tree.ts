@@ -5,7 +5,8 @@ import { grammar, runtime } from "./grammar.ts";
 const { Language, Parser } = treeSitter;
 
 async function load(): Promise<treeSitter.Parser> {
-  await Parser.init({ wasmBinary: runtime } as Parameters<typeof Parser.init>[0]);
+  const options = { wasmBinary: runtime, locateFile: (name: string): string => name };
+  await Parser.init(options);
   const language = await Language.load(grammar);
   return new Parser().setLanguage(language);
 }
