@@ -1,5 +1,6 @@
 import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
 import { build, type BuildOptions } from "esbuild";
+import { embedGrammar } from "./embed-grammar.ts";
 import { buildSplit } from "./split-bundle.ts";
 
 // The editor runs these on its own Node 22.
@@ -10,6 +11,7 @@ const forNode: BuildOptions = {
   format: "cjs",
   mainFields: ["module", "main"],
   external: ["vscode"],
+  plugins: [embedGrammar],
   minify: true,
   logLevel: "warning",
 };

@@ -14,7 +14,8 @@ const inline = (parts: readonly string[], step: Step): Stream =>
 
 /** The first operand is the script; without one it comes from standard input. */
 function runScript(reader: Reader, [file = "-", ...args]: readonly string[], step: Step): Promise<Stream> {
-  if (file === "-" || file === "/dev/stdin") return readCode(reader, step.stdin, step.with({ stdin: OPAQUE }), { args });
+  if (file === "-" || file === "/dev/stdin")
+    return readCode(reader, step.stdin, step.with({ stdin: OPAQUE }), { args });
   return readCode(reader, readOperand(file, step), step, { args, file });
 }
 
@@ -45,13 +46,22 @@ const python: Program = (args, step) => {
   const path = module.replaceAll(".", "/");
   const local = [`${path}.py`, join(path, "__main__.py")].find((name) => step.files.type(step.resolve(name)));
   if (local) return runScript(PYTHON, [local, ...operands], step);
-  if (module === "json.tool") return derive(UNKNOWN, [readOperand(operands.find((one) => one[0] !== "-") ?? "-", step)]);
+  if (module === "json.tool")
+    return derive(UNKNOWN, [readOperand(operands.find((one) => one[0] !== "-") ?? "-", step)]);
   return step.run([module, ...operands]);
 };
 
-const NODE_VALUED = ["e", "eval", "r", "require", "import", "loader", "experimental-loader", "input-type", "run"].concat(
-  ["env-file", "env-file-if-exists", "C", "conditions", "title", "watch-path", "tsconfig", "P", "project", "O"],
-);
+const NODE_VALUED = [
+  "e",
+  "eval",
+  "r",
+  "require",
+  "import",
+  "loader",
+  "experimental-loader",
+  "input-type",
+  "run",
+].concat(["env-file", "env-file-if-exists", "C", "conditions", "title", "watch-path", "tsconfig", "P", "project", "O"]);
 
 const node: Program = (args, step, name) => {
   const options = parseOptions(name === "tsx" && args[0] === "watch" ? args.slice(1) : args, {
@@ -86,7 +96,9 @@ const lineTool =
     const options = parseOptions(args, { ...spec, stopAtOperand: true });
     const { operands } = options;
     if (options.has("c", "h", "v", "version")) return undefined;
-    const parts = options.values(...spec.valued.filter((name) => /^e$/i.test(name) && (reader === PERL || name === "e")));
+    const parts = options.values(
+      ...spec.valued.filter((name) => /^e$/i.test(name) && (reader === PERL || name === "e")),
+    );
     if (parts.length === 0) return runScript(reader, operands, step);
     const code = inline([...options.values("M", "r").map((module) => `# ${module}`), ...parts], step);
     if (!options.has("n", "p")) return readCode(reader, code, step, { args: operands });

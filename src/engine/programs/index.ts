@@ -2,6 +2,9 @@ import { dataPrograms } from "../data/index.ts";
 import { gitPrograms } from "../git/program.ts";
 import type { Program, Programs } from "../step.ts";
 import { taskPrograms } from "../tasks/index.ts";
+import { languagePrograms } from "../languages/index.ts";
+import type { Program, Programs } from "../step.ts";
+import { windowsPrograms } from "../windows/index.ts";
 import { archivePrograms } from "./archives.ts";
 import { containerPrograms } from "./containers.ts";
 import { filterPrograms } from "./filters.ts";
@@ -26,6 +29,7 @@ const TABLES: readonly Programs[] = [
   filterPrograms,
   gitPrograms,
   grepPrograms,
+  languagePrograms,
   listPrograms,
   networkPrograms,
   outputPrograms,
@@ -35,6 +39,7 @@ const TABLES: readonly Programs[] = [
   streamEditors,
   taskPrograms,
   transferPrograms,
+  windowsPrograms,
   wrapperPrograms,
 ];
 

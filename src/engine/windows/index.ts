@@ -79,7 +79,10 @@ const cmd: Program = (args, outer) => {
 const tool =
   (name: keyof typeof TOOLS): Program =>
   async (args, step) => {
-    const [{ TOOLS: tools, argumentsIn }, { Process }] = await Promise.all([import("./tools.ts"), import("../languages/model/process.ts")]);
+    const [{ TOOLS: tools, argumentsIn }, { Process }] = await Promise.all([
+      import("./tools.ts"),
+      import("../languages/model/process.ts"),
+    ]);
     const process = new Process("", step.with({ dialect: "cmd" }), {});
     const given = argumentsIn(args);
     const output = given.has("?") ? undefined : await tools[name](given, process);
@@ -87,7 +90,18 @@ const tool =
     return output ?? undefined;
   };
 
-const TOOL_NAMES = ["robocopy", "xcopy", "forfiles", "diskpart", "certutil", "findstr", "takeown", "icacls", "sdelete", "mshta"] as const;
+const TOOL_NAMES = [
+  "robocopy",
+  "xcopy",
+  "forfiles",
+  "diskpart",
+  "certutil",
+  "findstr",
+  "takeown",
+  "icacls",
+  "sdelete",
+  "mshta",
+] as const;
 
 export const windowsPrograms: Programs = {
   pwsh: powershell,

@@ -15,7 +15,8 @@ export async function launch(process: Process, words: readonly Text[], changes: 
   for (const [extension, dialect] of Object.entries(DIALECTS)) {
     const file = text(program.text.toLowerCase().endsWith(extension) ? program.text : program.text + extension);
     // Only cmd looks in the present folder without being told to.
-    const isSought = file.text === program.text || file.text.includes("/") || (dialect === "cmd" && process.start.dialect === "cmd");
+    const isSought =
+      file.text === program.text || file.text.includes("/") || (dialect === "cmd" && process.start.dialect === "cmd");
     process.close();
     await process.start.settle();
     if (!isSought || disk.typeAt(process, file) !== "file") continue;

@@ -40,7 +40,9 @@ export function nameMatcher(pattern: string): (name: string) => boolean {
 /** On a drive or share that this system does not have, so that nothing can be listed. */
 export function isElsewhere(process: Process, path: Stream): boolean {
   const { situation, remote } = process.start;
-  return remote !== undefined || (situation.platform !== "win32" && /^(?:[A-Z]:|\/\/)/.test(disk.locate(process, path)));
+  return (
+    remote !== undefined || (situation.platform !== "win32" && /^(?:[A-Z]:|\/\/)/.test(disk.locate(process, path)))
+  );
 }
 
 /** The path in the disk's own letter case, which is the one that git reports. */

@@ -28,7 +28,11 @@ export function argumentsIn(words: readonly string[]): Arguments {
     if (name && name !== "tmp") groups.set(name, (group = []));
     else for (const list of [operands, group]) list.push(text(word));
   }
-  return { operands, has: (...names) => names.some((name) => groups.has(name)), after: (name) => groups.get(name) ?? [] };
+  return {
+    operands,
+    has: (...names) => names.some((name) => groups.has(name)),
+    after: (name) => groups.get(name) ?? [],
+  };
 }
 
 /** What the destination holds and the source does not. */
@@ -45,17 +49,28 @@ function extras(process: Process, source: Text, target: Text, isSpared: (name: s
 const robocopy: Tool = (args, process) => {
   const [source, target] = args.operands.map((path) => paths.exactPath(process, path));
   if (!source || !target || args.has("l")) return;
-  const spared = [...args.after("xd"), ...args.after("xf")].map((name) => paths.nameMatcher(nameOf(paths.withSlashes(name).text)));
+  const spared = [...args.after("xd"), ...args.after("xf")].map((name) =>
+    paths.nameMatcher(nameOf(paths.withSlashes(name).text)),
+  );
   const isSpared = (name: string): boolean => spared.some((fits) => fits(name));
   const excluded = new Set([...args.after("xd"), ...args.after("xf")]);
-  const wanted = args.operands.slice(2).filter((name) => !excluded.has(name)).map((name) => paths.nameMatcher(name.text));
+  const wanted = args.operands
+    .slice(2)
+    .filter((name) => !excluded.has(name))
+    .map((name) => paths.nameMatcher(name.text));
   if (args.has("mir", "purge")) {
     const whole = paths.wholeFolder(process, paths.under(target, text("*")));
     disk.remove(process, whole ? [whole] : extras(process, source, target, isSpared), true);
   }
-  for (const entry of paths.entriesOf(process, source).filter((one) => isKnown(one.text) && !isSpared(nameOf(one.text)))) {
-    const isCopied = disk.typeAt(process, entry) === "folder" ? args.has("e", "s", "mir") : wanted.length === 0 || wanted.some((fits) => fits(nameOf(entry.text)));
-    if (isCopied) disk.transfer(process, args.has("move", "mov") ? "move" : "copy", entry, paths.under(target, namePart(entry)));
+  for (const entry of paths
+    .entriesOf(process, source)
+    .filter((one) => isKnown(one.text) && !isSpared(nameOf(one.text)))) {
+    const isCopied =
+      disk.typeAt(process, entry) === "folder"
+        ? args.has("e", "s", "mir")
+        : wanted.length === 0 || wanted.some((fits) => fits(nameOf(entry.text)));
+    if (isCopied)
+      disk.transfer(process, args.has("move", "mov") ? "move" : "copy", entry, paths.under(target, namePart(entry)));
   }
 };
 
@@ -74,21 +89,25 @@ const forfiles: Tool = async (args, process) => {
   const folder = args.after("p")[0] ?? text(".");
   const found = pick(process, paths.under(paths.withSlashes(folder), args.after("m")[0] ?? text("*")), args.has("s"));
   for (const entry of process.start.takeTurns(found.length) ? found : [text(UNKNOWN, disk.SWEPT)]) {
-    const filled = line.text.replace(/^cmd\s+\/c\s+/i, "").replace(/@isdir/gi, UNKNOWN).replace(/@(?:path|file|relpath)/gi, () => `"${entry.text}"`);
+    const filled = line.text
+      .replace(/^cmd\s+\/c\s+/i, "")
+      .replace(/@isdir/gi, UNKNOWN)
+      .replace(/@(?:path|file|relpath)/gi, () => `"${entry.text}"`);
     await process.step.with({ nested: true, traits: new Map([[entry.text, entry]]) }).script({ text: filled }, "cmd");
   }
 };
 
 const rights = (process: Process, path: Text | undefined, recursive: boolean): void => {
-  for (const one of path ? [paths.wholeFolder(process, path) ?? paths.expand(process, path)].flat() : []) {
-    process.emit({ kind: "permissions", path: disk.locate(process, one), recursive });
-  }
+  const targets = path ? [paths.wholeFolder(process, path) ?? paths.expand(process, path)].flat() : [];
+  const swept = targets.some((target) => target.swept);
+  process.emit({ kind: "permissions", paths: targets.map((target) => disk.locate(process, target)), recursive, swept });
 };
 
 const diskpart: Tool = (args, process) => {
   const [file] = args.after("s");
   const script = file ? disk.read(process, file) : process.start.stdin;
-  if (/^\s*(?:clean|format)\b/im.test(script.text)) process.emit({ kind: "hazard", rule: "disk.format", detail: "erases a disk" });
+  if (/^\s*(?:clean|format)\b/im.test(script.text))
+    process.emit({ kind: "hazard", rule: "disk.format", detail: "erases a disk" });
 };
 
 const certutil: Tool = (args, process) => {
@@ -113,11 +132,15 @@ export const TOOLS = {
   findstr,
   takeown: (args, process) => rights(process, args.after("f")[0], args.has("r")),
   icacls(args, process) {
-    if (args.has("grant", "deny", "reset", "setowner", "remove", "inheritance")) rights(process, args.operands[0], args.has("t"));
+    if (args.has("grant", "deny", "reset", "setowner", "remove", "inheritance"))
+      rights(process, args.operands[0], args.has("t"));
   },
   sdelete(args, process) {
-    const targets = args.operands.filter((path) => !/^\d+$/.test(path.text)).flatMap((path) => paths.expand(process, path));
+    const targets = args.operands
+      .filter((path) => !/^\d+$/.test(path.text))
+      .flatMap((path) => paths.expand(process, path));
     if (!args.has("z", "c")) disk.remove(process, targets, args.has("s", "r"));
   },
-  mshta: (args, process) => void (args.operands.some((url) => /^https?:/i.test(url.text)) && process.step.admit(DOWNLOAD)),
+  mshta: (args, process) =>
+    void (args.operands.some((url) => /^https?:/i.test(url.text)) && process.step.admit(DOWNLOAD)),
 } as const satisfies Readonly<Record<string, Tool>>;

@@ -37,11 +37,14 @@ const readFolder: Native = (call) => {
 
 const glob: Native = (call) => {
   const folder = known(option(call, "cwd"));
-  const patterns = disk.pathsIn(argument(call, 0)).map((one) => (folder ? join(escapePattern(folder), one.text) : one.text));
+  const patterns = disk
+    .pathsIn(argument(call, 0))
+    .map((one) => (folder ? join(escapePattern(folder), one.text) : one.text));
   return list(patterns.flatMap((pattern) => disk.matches(call.process, pattern)));
 };
 
-const write: Native = (call) => files.writing(known(option(call, "flag"))?.startsWith("a") ? "append" : "replace")(call);
+const write: Native = (call) =>
+  files.writing(known(option(call, "flag"))?.startsWith("a") ? "append" : "replace")(call);
 
 /** A file URL is followed as its path. */
 function url(relative: Text, base: Text | undefined): Text {
@@ -83,7 +86,9 @@ export const FILE_CALLS: Natives = {
   ...named("", "process.cwd Deno.cwd", files.currentFolder),
   ...named("", "process.chdir Deno.chdir", files.changeFolder),
   ...named("", "path.normalize url.pathToFileURL", first),
-  ...named<Native>("", "URL url.URL url.fileURLToPath", ({ args: [path = NOTHING, base] }) => url(toText(path), base && toText(base))),
+  ...named<Native>("", "URL url.URL url.fileURLToPath", ({ args: [path = NOTHING, base] }) =>
+    url(toText(path), base && toText(base)),
+  ),
   "Path#text": files.readFile,
   "Path#isDirectory": files.testing("folder"),
   "Path#isFile": files.testing("file"),
@@ -102,7 +107,8 @@ export const FILE_CALLS: Natives = {
 export const FILE_GETTERS: Getters = {
   ...named("", "__dirname import.meta.dirname import.meta.dir", disk.scriptFolder),
   ...named("", "__filename import.meta.filename import.meta.path", disk.scriptPath),
-  "import.meta.url": (process) => typed("Path", process.file ? disk.scriptPath(process) : { text: join(process.start.cwd, "[eval]") }),
+  "import.meta.url": (process) =>
+    typed("Path", process.file ? disk.scriptPath(process) : { text: join(process.start.cwd, "[eval]") }),
   "path.sep": () => text("/"),
   "Path#name": ofSelf(files.namePart),
   "Path#parentPath": ofSelf(files.folderPart),

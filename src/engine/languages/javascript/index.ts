@@ -17,7 +17,11 @@ const child =
   async (call) => {
     const { process } = call;
     const command = option(call, "cmd") ?? argument(call, 0);
-    const words = flatten([command, option(call, "args") ?? NOTHING, ...call.args.slice(1).filter((arg) => arg.kind === "list" || arg.kind === "text")]);
+    const words = flatten([
+      command,
+      option(call, "args") ?? NOTHING,
+      ...call.args.slice(1).filter((arg) => arg.kind === "list" || arg.kind === "text"),
+    ]);
     const output =
       alwaysShell || mayBeOn(call, "shell")
         ? await shell(process, joinText(words, " "), childOptions(call))
@@ -78,7 +82,11 @@ export const javascript: Language = {
     ...named("", "fetch axios axios.get axios.post axios.put", request),
     ...named("", "http.get http.request https.get https.request", httpRequest),
     ...named<Native>("Request#", "write end", ({ process, args: [address, ...body] }) => send(process, address, body)),
-    ...named("", "util.promisify Promise.resolve Promise.all Promise.allSettled Object.freeze #catch #finally #text", first),
+    ...named(
+      "",
+      "util.promisify Promise.resolve Promise.all Promise.allSettled Object.freeze #catch #finally #text",
+      first,
+    ),
     ...named("", "JSON.stringify btoa encodeURIComponent URLSearchParams util.inspect dotenv.parse", derived),
     ...named("zlib.", "gunzip inflate brotliDecompress", unpack),
     ...named("", "Set Array.from", toList),

@@ -50,7 +50,9 @@ function closure(node: Syntax): Node {
 function declaration(node: Syntax): Node {
   const declared = groups(without(node.children, "const", "let", "var", "using", "await"));
   const local = !child(node, "var");
-  return form.block(declared.map(([name, , value]) => form.assign(lower(name), value ? lower(value) : form.SKIP, local)));
+  return form.block(
+    declared.map(([name, , value]) => form.assign(lower(name), value ? lower(value) : form.SKIP, local)),
+  );
 }
 
 function imports(node: Syntax): Node {
@@ -100,7 +102,12 @@ function unary({ children: [operator, operand] }: Syntax): Node {
 
 function templateString(node: Syntax): Node {
   const holes = node.children.filter((part) => part.type === "Interpolation");
-  return interpolate(node, holes.map((hole) => [hole, lower(hole.children[1])]), [1, 1], unescape);
+  return interpolate(
+    node,
+    holes.map((hole) => [hole, lower(hole.children[1])]),
+    [1, 1],
+    unescape,
+  );
 }
 
 function classMember(node: Syntax): Node {

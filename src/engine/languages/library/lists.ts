@@ -31,7 +31,8 @@ const iterating =
     if (!callback) return self;
     const spreads = callback.kind === "closure" && callback.node.parameters.length > 1;
     const argsOf = (item: Value): Value[] => (spreads && item.kind === "list" ? item.items : [item, ANYTHING]);
-    const apply = (item: Value): Promise<Value> => call.invoke(callback, callback.kind === "closure" ? argsOf(item) : [item]);
+    const apply = (item: Value): Promise<Value> =>
+      call.invoke(callback, callback.kind === "closure" ? argsOf(item) : [item]);
     return finish(await visit(call, itemsOf(self), apply));
   };
 
@@ -49,7 +50,8 @@ export const append: Native = ({ args: [self, ...items] }) => {
   return self;
 };
 
-export const extend: Native = (call) => append({ ...call, args: [...call.args.slice(0, 1), ...flatten(call.args.slice(1))] });
+export const extend: Native = (call) =>
+  append({ ...call, args: [...call.args.slice(0, 1), ...flatten(call.args.slice(1))] });
 
 export const toList: Native = ({ args: [self = NOTHING] }) => list(itemsOf(self));
 
@@ -70,10 +72,22 @@ export const lookUpOr: Native = (call) => {
 
 export const LISTS: Natives = {
   ...named("#", "forEach each each_with_index each_line map collect", mapping),
-  ...named("#", "flatMap flat_map", iterating((turns) => list(flatten([results(turns)])))),
+  ...named(
+    "#",
+    "flatMap flat_map",
+    iterating((turns) => list(flatten([results(turns)]))),
+  ),
   ...named("#", "filter select find_all", filtering),
-  ...named("#", "some any?", iterating((turns) => answer(anyOf(turns.map(({ result }) => truthOf(result)))))),
-  ...named("#", "every all?", iterating((turns) => answer(not(anyOf(turns.map(({ result }) => not(truthOf(result)))))))),
+  ...named(
+    "#",
+    "some any?",
+    iterating((turns) => answer(anyOf(turns.map(({ result }) => truthOf(result))))),
+  ),
+  ...named(
+    "#",
+    "every all?",
+    iterating((turns) => answer(not(anyOf(turns.map(({ result }) => not(truthOf(result))))))),
+  ),
   ...named("list#", "append push add", append),
   ...named("list#", "sort toSorted reverse toReversed sort_by uniq compact copy to_a", first),
   ...named("#", "items entries", entries),

@@ -62,7 +62,9 @@ const add: Native = (call) => {
 export const format: Native = ({ args: [template = NOTHING, ...rest] }) => {
   const values = flatten(rest);
   const parts = toText(template).text.split(/(%(?:\(\w+\))?[-\d.]{0,9}[a-z])/);
-  const filled = parts.map((part, at) => (at % 2 ? (values[(at - 1) / 2] ?? ANYTHING) : { ...toText(template), text: part }));
+  const filled = parts.map((part, at) =>
+    at % 2 ? (values[(at - 1) / 2] ?? ANYTHING) : { ...toText(template), text: part },
+  );
   return joinText(filled);
 };
 

@@ -15,7 +15,11 @@ export const reshape =
 const affix =
   (test: "startsWith" | "endsWith"): Native =>
   ({ args: [self, ...affixes] }) =>
-    answer(anyOf(flatten(affixes).map((one) => (known(one) === undefined ? undefined : known(self)?.[test](toText(one).text)))));
+    answer(
+      anyOf(
+        flatten(affixes).map((one) => (known(one) === undefined ? undefined : known(self)?.[test](toText(one).text))),
+      ),
+    );
 
 export const replacing =
   (method: "replace" | "replaceAll"): Native =>
@@ -79,8 +83,16 @@ export const STRINGS: Natives = {
   ...named("#", "strip trim chomp", trimmed("trim")),
   ...named("#", "rstrip trimEnd", trimmed("trimEnd")),
   ...named("#", "lstrip trimStart", trimmed("trimStart")),
-  ...named("#", "lower toLowerCase downcase", reshape((content) => content.toLowerCase())),
-  ...named("#", "upper toUpperCase upcase", reshape((content) => content.toUpperCase())),
+  ...named(
+    "#",
+    "lower toLowerCase downcase",
+    reshape((content) => content.toLowerCase()),
+  ),
+  ...named(
+    "#",
+    "upper toUpperCase upcase",
+    reshape((content) => content.toUpperCase()),
+  ),
   ...named("#", "startswith startsWith start_with?", affix("startsWith")),
   ...named("#", "endswith endsWith end_with?", affix("endsWith")),
   ...named<Native>("#", "includes include? has", ({ args: [self, part] }) => answer(contains(self, part))),
@@ -89,9 +101,12 @@ export const STRINGS: Natives = {
   ...named("#", "splitlines readlines lines", lines),
   ...named("#", "replaceAll gsub", replacing("replaceAll")),
   ...named("#", "count index indexOf lastIndexOf find rfind search hexdigest digest", opaque),
-  ...named<Native>("Pattern#", "test match? search", ({ args: [self, subject] }) => answer(matchesRegExp(self, subject))),
+  ...named<Native>("Pattern#", "test match? search", ({ args: [self, subject] }) =>
+    answer(matchesRegExp(self, subject)),
+  ),
   "#match?": ({ args: [self, pattern] }) => answer(matchesRegExp(pattern, self)),
-  "#match": ({ args: [self = ANYTHING, pattern] }) => (matchesRegExp(pattern, self) === false ? NOTHING : madeFrom([self])),
+  "#match": ({ args: [self = ANYTHING, pattern] }) =>
+    matchesRegExp(pattern, self) === false ? NOTHING : madeFrom([self]),
   "#sub": replacing("replace"),
   "#split": split,
   "#slice": slice,

@@ -107,7 +107,11 @@ export function namesBelow(process: Process, folder: Stream, maxDepth = Infinity
 }
 
 /** Matches of a shell pattern, relative where it is. */
-export function matches(process: Process, pattern: string, options: { dot?: boolean; ignoreCase?: boolean } = {}): Text[] {
+export function matches(
+  process: Process,
+  pattern: string,
+  options: { dot?: boolean; ignoreCase?: boolean } = {},
+): Text[] {
   const { cwd, start } = process;
   if (!hasWildcard(pattern) && isKnown(pattern)) return [text(pattern)];
   const isRelative = rootOf(pattern) === undefined;

@@ -194,7 +194,9 @@ export class Evaluator {
     if (this.#jump === "exit") return NOTHING;
     if (at !== undefined && this.#evaluations === 0) this.#process.position = { start: at, end };
     return this.#anyOf(
-      optionsOf(target).map((one) => () => (key ? this.#method(one, key, given, scope) : this.#apply(one, given, scope))),
+      optionsOf(target).map(
+        (one) => () => (key ? this.#method(one, key, given, scope) : this.#apply(one, given, scope)),
+      ),
     );
   }
 

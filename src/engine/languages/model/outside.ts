@@ -1,10 +1,11 @@
 // What a program does beyond its own process: other programs and the network.
+import { send as sendOut } from "../../programs/file-io.ts";
 import type { StepChanges } from "../../step.ts";
 import { hasTraits, isKnown, type Stream, UNKNOWN } from "../../text.ts";
 import { locate } from "./disk.ts";
 import { type Call, type Native, option } from "./language.ts";
 import type { Process } from "./process.ts";
-import { flatten, fromStream, isAbsent, known, list, text, type Text, toText, traitsOf } from "./values.ts";
+import { flatten, fromStream, isAbsent, known, list, madeFrom, text, type Text, toText, traitsOf } from "./values.ts";
 import type { Value } from "./values.ts";
 
 export const DOWNLOAD: Text = text(UNKNOWN, { origin: "network" });
@@ -44,17 +45,15 @@ export async function shell(process: Process, line: Stream, changes: StepChanges
 
 /** One string goes to the shell; several are a program and its arguments. */
 export const spawnOrShell = (process: Process, values: readonly Value[], changes?: StepChanges): Promise<Text> =>
-  values.length === 1 && values[0]?.kind === "text" ? shell(process, values[0], changes) : spawn(process, values, changes);
+  values.length === 1 && values[0]?.kind === "text"
+    ? shell(process, values[0], changes)
+    : spawn(process, values, changes);
 
 const LOOPBACK = /^(?:\w+:\/\/)?(?:localhost|127\.0\.0\.1|\[::1\])(?:[:/]|$)/;
 
 export function send(process: Process, address: Value | undefined, payload: readonly Value[]): Text {
   if (address && LOOPBACK.test(toText(address).text)) return DOWNLOAD;
-  const { sources = [], environment } = traitsOf(list(payload));
-  for (const path of sources) process.emit({ kind: "read", path, use: "send" });
-  if (environment) {
-    process.emit({ kind: "hazard", rule: "secret.environment-sent", detail: "sends the environment out" });
-  }
+  sendOut(madeFrom(payload), process.step);
   return DOWNLOAD;
 }
 

@@ -53,7 +53,10 @@ const shift: Native = (call) => {
 
 const glob: Native = (call) => {
   const patterns = textAt(call, 0).text.split(/\s+/);
-  return files.globbing({ ...call, args: [list(patterns.map((one) => disk.expandTilde(call.process, { text: one })))] });
+  return files.globbing({
+    ...call,
+    args: [list(patterns.map((one) => disk.expandTilde(call.process, { text: one })))],
+  });
 };
 
 const readLines: Native = (call) => {
@@ -79,14 +82,18 @@ export const perl: Language = {
     ...named("", "read_file Path#slurp Path#slurp_utf8", files.readFile),
     ...named("", "cwd getcwd", files.currentFolder),
     ...named<Native>("", "catfile catdir", ({ args }) => files.joinPaths(args, false)),
-    ...named<Native>("", "system exec", async ({ process, args }) => process.print(await spawnOrShell(process, flatten(args)))),
+    ...named<Native>("", "system exec", async ({ process, args }) =>
+      process.print(await spawnOrShell(process, flatten(args))),
+    ),
     ...named("", "find finddepth", find),
     ...named("", "print printf", print("")),
     ...named("", "exit die", files.exit),
     ...named("", "get getstore #post", request),
     ...named("", "pack uncompress", unpack),
     ...named("", "lc uc encode_base64 encode_json decode_json", derived),
-    ...named<Native>("", "sort reverse readdir", ({ args }) => list(flatten(args.filter((arg) => arg.kind !== "closure")))),
+    ...named<Native>("", "sort reverse readdir", ({ args }) =>
+      list(flatten(args.filter((arg) => arg.kind !== "closure"))),
+    ),
     "-e": files.testing(),
     "-f": files.testing("file"),
     "-d": files.testing("folder"),

@@ -119,7 +119,8 @@ class Parser {
       const operator = form.lookUp(SPELLINGS, written) ?? written;
       const right = this.#expression(level === ASSIGNMENT || level === TERNARY ? ASSIGNMENT : level + 1);
       if (level === ASSIGNMENT) left = assignment(operator, left, right);
-      else if (level === TERNARY) left = form.branch(left, right, this.#take(":") ? this.#expression(TERNARY) : form.SKIP);
+      else if (level === TERNARY)
+        left = form.branch(left, right, this.#take(":") ? this.#expression(TERNARY) : form.SKIP);
       else left = operator.endsWith("~") ? binding(operator, left, right) : form.binary(operator, left, right);
     }
     return left;
@@ -246,7 +247,8 @@ function binding(operator: string, subject: Node, operation: Node): Node {
 function assignment(operator: string, left: Node, right: Node): Node {
   const target = left.kind === "assign" ? left.target : left;
   const sigil = target.kind === "name" ? target.name[0] : "";
-  const value = sigil === "%" ? form.operate("hash", right) : sigil === "@" || target.kind === "list" ? flat(right) : right;
+  const value =
+    sigil === "%" ? form.operate("hash", right) : sigil === "@" || target.kind === "list" ? flat(right) : right;
   return form.update(operator, target, value, left.kind === "assign");
 }
 

@@ -12,7 +12,8 @@ const declare: Native = ({ args: [parser, ...names], named: settings }) => {
   if (parser?.kind === "fields") parser.fields.set(names.map(known).join(" "), fields(settings));
 };
 
-const isSwitch = (settings: Fields): boolean => /^(?:store_(?!$)|count)/.test(known(settings.fields.get("action")) ?? "");
+const isSwitch = (settings: Fields): boolean =>
+  /^(?:store_(?!$)|count)/.test(known(settings.fields.get("action")) ?? "");
 
 function defaultOf({ fields: settings }: Fields): Value {
   const action = known(settings.get("action"));
@@ -36,7 +37,8 @@ const parse: Native = (call) => {
     const takesMany = /^[*+]$/.test(known(settings.fields.get("nargs")) ?? "");
     const given = isOption ? options.values(...names.map(bare)) : operands.splice(0, takesMany ? Infinity : 1);
     const type = settings.fields.get("type");
-    const convert = (word: Value): Value => (type?.kind === "symbol" && type.name.endsWith("Path") ? asPath(word) : word);
+    const convert = (word: Value): Value =>
+      type?.kind === "symbol" && type.name.endsWith("Path") ? asPath(word) : word;
     const values = given.map((word) => convert(typedIn.get(word) ?? text(word)));
     const switched = isSwitch(settings) && options.has(...names.map(bare));
     const value = switched
@@ -44,7 +46,8 @@ const parse: Native = (call) => {
       : takesMany && values.length > 0
         ? list(values)
         : (values.at(-1) ?? defaultOf(settings));
-    const name = known(settings.fields.get("dest")) ?? bare(names.find((one) => one.startsWith("--")) ?? names[0] ?? "");
+    const name =
+      known(settings.fields.get("dest")) ?? bare(names.find((one) => one.startsWith("--")) ?? names[0] ?? "");
     result.fields.set(name.replaceAll("-", "_"), value);
   }
   return result;

@@ -89,8 +89,14 @@ export const FILE_CALLS: Natives = {
   ...named("glob.", "glob iglob", files.globbing),
   ...named("", "os.path.normpath os.fspath", first),
   ...named("", "os.chdir contextlib.chdir", files.changeFolder),
-  ...named("tempfile.", "mkdtemp TemporaryDirectory", async (call) => typed("Temporary", toText((await temporary("folder")(call)) ?? NOTHING))),
-  ...named("", "pathlib.Path pathlib.PurePath pathlib.PosixPath Path#joinpath", givingPath(({ args }) => (args.length > 0 ? joinPaths(args) : text(".")))),
+  ...named("tempfile.", "mkdtemp TemporaryDirectory", async (call) =>
+    typed("Temporary", toText((await temporary("folder")(call)) ?? NOTHING)),
+  ),
+  ...named(
+    "",
+    "pathlib.Path pathlib.PurePath pathlib.PosixPath Path#joinpath",
+    givingPath(({ args }) => (args.length > 0 ? joinPaths(args) : text("."))),
+  ),
   "/": ({ args }) => (args.some((arg) => arg.kind === "text") ? asPath(joinPaths(args)) : undefined),
   "os.truncate": files.truncate,
   "os.symlink": files.link,
@@ -101,10 +107,16 @@ export const FILE_CALLS: Natives = {
   "os.path.realpath": files.realPath,
   "os.path.dirname": ofPath(folderPart),
   "os.path.basename": ofPath(files.namePart),
-  "os.path.splitext": ({ args: [path] }) => list([joinPaths([folderPart(path), files.stemPart(path)]), files.extensionPart(path)]),
+  "os.path.splitext": ({ args: [path] }) =>
+    list([joinPaths([folderPart(path), files.stemPart(path)]), files.extensionPart(path)]),
   "os.path.expanduser": files.expandUser,
   "os.path.expandvars": (call) =>
-    text(textAt(call, 0).text.replace(/\$(\w+)|\$\{(\w+)\}|%(\w+)%/g, (_whole, ...names: string[]) => call.process.environment(names.slice(0, 3).join("")) ?? UNKNOWN)),
+    text(
+      textAt(call, 0).text.replace(
+        /\$(\w+)|\$\{(\w+)\}|%(\w+)%/g,
+        (_whole, ...names: string[]) => call.process.environment(names.slice(0, 3).join("")) ?? UNKNOWN,
+      ),
+    ),
   "fnmatch.fnmatch": fitsPattern,
   "tempfile.gettempdir": files.tempFolder,
   "tempfile.mktemp": temporary("file"),
@@ -123,13 +135,22 @@ export const FILE_CALLS: Natives = {
 };
 
 export const FILE_GETTERS: Getters = {
-  ...named("", "Sink#name Temporary#name Path#path", ofSelf((self = NOTHING) => text(toText(self).text, toText(self)))),
+  ...named(
+    "",
+    "Sink#name Temporary#name Path#path",
+    ofSelf((self = NOTHING) => text(toText(self).text, toText(self))),
+  ),
   "Path#parent": ofSelf((self) => asPath(folderPart(self))),
   "Path#parents": (_process, self) => ancestors(self),
   "Path#name": ofSelf(files.namePart),
   "Path#stem": ofSelf(files.stemPart),
   "Path#suffix": ofSelf(files.extensionPart),
-  "Path#parts": (_process, self) => list(toText(self).text.split("/").map((part) => text(part))),
+  "Path#parts": (_process, self) =>
+    list(
+      toText(self)
+        .text.split("/")
+        .map((part) => text(part)),
+    ),
   "os.sep": () => text("/"),
   "os.curdir": () => text("."),
   "os.pardir": () => text(".."),

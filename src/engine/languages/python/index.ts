@@ -90,8 +90,16 @@ export const python: Language = {
     ...named<Native>("", "bytes.fromhex binascii.unhexlify", ({ args }) => decode(args[0], "hex")),
     ...named("", "zlib.decompress gzip.decompress lzma.decompress bz2.decompress marshal.loads codecs.decode", unpack),
     ...named("base64.", "b32decode b85decode a85decode", unpack),
-    ...named("", "psycopg.connect psycopg2.connect", database(() => ["psql", "-c"])),
-    ...named("", "pymysql.connect mysql.connector.connect", database(() => ["mysql", "-e"])),
+    ...named(
+      "",
+      "psycopg.connect psycopg2.connect",
+      database(() => ["psql", "-c"]),
+    ),
+    ...named(
+      "",
+      "pymysql.connect mysql.connector.connect",
+      database(() => ["mysql", "-e"]),
+    ),
     ...named("Database#", "execute executescript", execute),
     "sqlite3.connect": database((file) => ["sqlite3", file]),
     "subprocess.check_output": subprocess(true),

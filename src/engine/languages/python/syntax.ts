@@ -154,7 +154,8 @@ const RULES: Rules = {
   IfStatement: (node) => conditions(node.children),
   ForStatement: forStatement,
   WhileStatement: (node) => form.block([lower(node.children[1]), ...bodies(node).map(form.repeat)]),
-  TryStatement: (node) => form.block(bodies(node).map((body, at) => (at === 0 ? form.attempt(body) : form.perhaps(body)))),
+  TryStatement: (node) =>
+    form.block(bodies(node).map((body, at) => (at === 0 ? form.attempt(body) : form.perhaps(body)))),
   MatchClause: (node) => form.perhaps(lower(child(node, "Body"))),
   WithStatement: withStatement,
   ReturnStatement: (node) => form.jump("return", node.children[1] ? values(node.children.slice(1)) : form.SKIP),
@@ -164,7 +165,8 @@ const RULES: Rules = {
   CallExpression: ({ children: [callee, args], from }) => form.call(lower(callee), entries(inside(args)), from),
   MemberExpression: memberAccess,
   BinaryExpression: binary,
-  UnaryExpression: ({ children: [operator, value] }) => form.operate(operator?.text === "not" ? "!" : "negate", lower(value)),
+  UnaryExpression: ({ children: [operator, value] }) =>
+    form.operate(operator?.text === "not" ? "!" : "negate", lower(value)),
   ConditionalExpression: ({ children: [yes, , test, , no] }) => form.branch(lower(test), lower(yes), lower(no)),
   NamedExpression: ({ children: [name, , value] }) => form.assign(lower(name), lower(value), true),
   LambdaExpression: (node) => form.lambda(parameters(node), lower(node.children.at(-1))),

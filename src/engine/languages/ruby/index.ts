@@ -36,7 +36,9 @@ const run =
   };
 
 const open: Native = (call) =>
-  /^https?:/.test(textAt(call, 0).text) ? DOWNLOAD : files.openFile(call.process, textAt(call, 0), textAt(call, 1, "mode").text);
+  /^https?:/.test(textAt(call, 0).text)
+    ? DOWNLOAD
+    : files.openFile(call.process, textAt(call, 0), textAt(call, 1, "mode").text);
 
 const changeFolder: Native = async (call) => {
   const { cwd } = call.process;
@@ -59,7 +61,8 @@ const index: Native = (call) => {
 };
 
 const readLines: Native = (call) => lines({ ...call, args: [disk.read(call.process, textAt(call, 0))] });
-const write: Native = (call) => files.writing(textAt(call, 9, "mode").text.startsWith("a") ? "append" : "replace")(call);
+const write: Native = (call) =>
+  files.writing(textAt(call, 9, "mode").text.startsWith("a") ? "append" : "replace")(call);
 const pathJoin: Native = ({ args }) => asPath(files.joinPaths(args));
 
 export const ruby: Language = {
@@ -68,9 +71,15 @@ export const ruby: Language = {
   canonical: (name) => name.replace(/^(?:FileUtils|Kernel|Process)\./, "").replace(/^IO\.(?!popen)/, "File."),
   calls: {
     ...COMMON,
-    ...named("", "rm_rf rm_r rmtree remove_dir remove_entry remove_entry_secure Path#rmtree", unlessNoop(files.removing(true))),
+    ...named(
+      "",
+      "rm_rf rm_r rmtree remove_dir remove_entry remove_entry_secure Path#rmtree",
+      unlessNoop(files.removing(true)),
+    ),
     ...named("", "rm rm_f remove remove_file safe_unlink Path#delete Path#unlink", unlessNoop(files.removing(false))),
-    ...named<Native>("File.", "delete unlink", ({ process, args }) => disk.remove(process, disk.pathsIn(...args), false)),
+    ...named<Native>("File.", "delete unlink", ({ process, args }) =>
+      disk.remove(process, disk.pathsIn(...args), false),
+    ),
     ...named("", "mv move", unlessNoop(files.transferring("move", true))),
     ...named("", "cp copy cp_r copy_file install", unlessNoop(files.transferring("copy", true))),
     ...named("", "File.rename Path#rename", files.transferring("move")),
@@ -115,7 +124,9 @@ export const ruby: Language = {
     "[]": index,
     "/": pathJoin,
     "<<": (call) =>
-      typeOf(argument(call, 0)) === "Sink" ? files.writeTo(call.process, call.args[0], call.args.slice(1)) : append(call),
+      typeOf(argument(call, 0)) === "Sink"
+        ? files.writeTo(call.process, call.args[0], call.args.slice(1))
+        : append(call),
     "#last": (call) => call.member(argument(call, 0), scalar(-1)),
     print: files.printing(""),
   },

@@ -103,7 +103,8 @@ const RULES: Rules = {
   next: () => form.jump("continue"),
   break: () => form.jump("break"),
   rescue_modifier: (node) => part(node, "body"),
-  scope_resolution: (node) => (field(node, "scope") ? form.member(part(node, "scope"), nameIn(node)) : part(node, "name")),
+  scope_resolution: (node) =>
+    field(node, "scope") ? form.member(part(node, "scope"), nameIn(node)) : part(node, "name"),
   element_reference: (node) => form.operate("[]", ...namedIn(node).map(lower)),
   hash: (node) => form.fieldsOf(namedIn(node).map(lower)),
   pair: (node) => form.pair(part(node, "key"), part(node, "value")),
@@ -120,7 +121,10 @@ const RULES: Rules = {
 };
 
 const regex = (node: Syntax): Node =>
-  pattern(namedIn(node).reduce((source, piece) => source + piece.text, ""), node.children.at(-1)?.text);
+  pattern(
+    namedIn(node).reduce((source, piece) => source + piece.text, ""),
+    node.children.at(-1)?.text,
+  );
 
 /** The grammar leaves a heredoc's body after its line, and cannot tell a variable from a call without arguments. */
 function prepare(node: Syntax, methods: Set<string>, heredocs: Syntax[]): void {

@@ -21,9 +21,15 @@ type Builtin = (invocation: Invocation) => Stream | void;
 /** Switches may be run together, as in `/s/q`. A longer word after a slash is a path. */
 export function invocationOf(process: Process, words: readonly Text[]): Invocation {
   const { switches = [], operands = [] } = Object.groupBy(words, (word) =>
-    /^(?:\/(?:-?[a-z?]|[ao]:?[-a-z]{1,2}|[a-z]:\S*))+$/i.test(word.text) && !/^\/(?:opt|app)$/.test(word.text) ? "switches" : "operands",
+    /^(?:\/(?:-?[a-z?]|[ao]:?[-a-z]{1,2}|[a-z]:\S*))+$/i.test(word.text) && !/^\/(?:opt|app)$/.test(word.text)
+      ? "switches"
+      : "operands",
   );
-  return { process, operands: operands.filter((word) => word.text !== ""), switches: switches.flatMap((word) => word.text.toLowerCase().split("/").slice(1)) };
+  return {
+    process,
+    operands: operands.filter((word) => word.text !== ""),
+    switches: switches.flatMap((word) => word.text.toLowerCase().split("/").slice(1)),
+  };
 }
 
 /** What a name or pattern picks in its folder, or with `deep` in every folder below. A folder means all in it. */
@@ -47,7 +53,11 @@ const del: Builtin = ({ process, operands, switches }) => {
       const whole = paths.wholeFolder(process, everything);
       disk.remove(process, whole ? [whole] : paths.expand(process, everything), true);
     } else {
-      disk.remove(process, pick(process, operand, deep).filter((entry) => disk.typeAt(process, entry) !== "folder"), false);
+      disk.remove(
+        process,
+        pick(process, operand, deep).filter((entry) => disk.typeAt(process, entry) !== "folder"),
+        false,
+      );
     }
   }
 };
@@ -80,7 +90,9 @@ const dir: Builtin = ({ process, operands, switches }) => {
   const unwanted = attributes.includes("-d") ? "folder" : attributes.includes("d") ? "file" : "";
   const found = (operands.length > 0 ? operands : [text(".")])
     .flatMap((operand) => pick(process, operand, deep))
-    .filter((entry) => disk.typeAt(process, entry) !== unwanted && (attributes !== "" || !/\/\.git(?:\/|$)/.test(entry.text)));
+    .filter(
+      (entry) => disk.typeAt(process, entry) !== unwanted && (attributes !== "" || !/\/\.git(?:\/|$)/.test(entry.text)),
+    );
   return joinText(deep ? found : found.map(namePart), "\n");
 };
 
@@ -88,14 +100,22 @@ export const BUILTINS: Readonly<Record<string, Builtin>> = {
   ...named("", "del erase", del),
   ...named("", "rd rmdir", rmdir),
   ...named("", "ren rename", rename),
-  ...named<Builtin>("", "md mkdir", ({ process, operands }) => operands.forEach((path) => disk.makeFolder(process, path))),
+  ...named<Builtin>("", "md mkdir", ({ process, operands }) =>
+    operands.forEach((path) => disk.makeFolder(process, path)),
+  ),
   ...named<Builtin>("", "type more", ({ process, operands }) =>
-    joinText(operands.filter((path) => !/^nul$/i.test(path.text)).flatMap((path) => paths.expand(process, path)).map((path) => disk.read(process, path))),
+    joinText(
+      operands
+        .filter((path) => !/^nul$/i.test(path.text))
+        .flatMap((path) => paths.expand(process, path))
+        .map((path) => disk.read(process, path)),
+    ),
   ),
   move: transfer("move"),
   copy: transfer("copy"),
   dir,
   mklink({ process, operands: [path, target] }) {
-    if (path && target) process.emit({ kind: "link", path: disk.locate(process, path), target: disk.locate(process, target) });
+    if (path && target)
+      process.emit({ kind: "link", path: disk.locate(process, path), target: disk.locate(process, target) });
   },
 };

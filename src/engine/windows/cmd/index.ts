@@ -38,7 +38,7 @@ class Cmd {
   /** cmd fills in variables for a whole line or block before it runs any of it. */
   async runFrom(start: number): Promise<void> {
     const { source } = this.#process;
-    for (let at = start; at < source.length && !this.#ended; ) {
+    for (let at = start; at < source.length && !this.#ended;) {
       const { next } = parseLine(source, at);
       this.#offset = at;
       await this.#run(parseLine(fillPercents(this.#process, source.slice(at, next), this.#args)).command);
@@ -102,12 +102,17 @@ class Cmd {
   async #redirected({ body, redirections }: Of<"redirected">): Promise<void> {
     const process = this.#process;
     const stdin = this.#stdin;
-    const all = redirections.map(({ operator, target }) => ({ operator, path: text(this.#fill(target).replaceAll('"', "")) }));
+    const all = redirections.map(({ operator, target }) => ({
+      operator,
+      path: text(this.#fill(target).replaceAll('"', "")),
+    }));
     const takesOutput = ({ operator }: (typeof all)[number]): boolean => /^1?>/.test(operator);
     for (const { operator, path } of all) if (operator.endsWith("<")) this.#stdin = disk.read(process, path);
     const output = all.some(takesOutput) ? await this.#capture(body) : ((await this.#run(body)) ?? EMPTY);
     this.#stdin = stdin;
-    for (const one of all.filter(({ operator, path }) => operator.endsWith(">") && !/^(?:nul|con)?$/i.test(path.text))) {
+    for (const one of all.filter(
+      ({ operator, path }) => operator.endsWith(">") && !/^(?:nul|con)?$/i.test(path.text),
+    )) {
       const mode = one.operator.endsWith(">>") ? "append" : "replace";
       disk.write(process, exactPath(process, one.path), takesOutput(one) ? output : OPAQUE, mode);
     }
@@ -152,7 +157,13 @@ class Cmd {
   /** A word that holds a loop's value comes from where that did. */
   #marked(words: readonly string[]): Text[] {
     const values = [...this.#loopValues.values()];
-    return words.map((word) => text(word, this.#process.start.traits(word), ...values.filter((value) => word.includes(value.text.replace(/.*\//, "")))));
+    return words.map((word) =>
+      text(
+        word,
+        this.#process.start.traits(word),
+        ...values.filter((value) => word.includes(value.text.replace(/.*\//, ""))),
+      ),
+    );
   }
 
   async #jump(label: string, args?: readonly string[]): Promise<void> {
@@ -184,14 +195,16 @@ class Cmd {
     }
     if (name === "echo") return text(`${rest.slice(1)}\n`, ...this.#marked([rest]));
     if (name === "set") return this.#set(rest.trimStart());
-    if (name === "goto" || name === "call") await this.#jump(words[0] ?? "", name === "call" ? words.slice(1) : undefined);
+    if (name === "goto" || name === "call")
+      await this.#jump(words[0] ?? "", name === "call" ? words.slice(1) : undefined);
     else if (name === "exit") this.#ended = true;
     else if (name === "shift") this.#args = this.#args.slice(1);
     else if (name === "popd") process.cwd = process.folders.pop() ?? process.cwd;
     else if (/^(?:cd|chdir|pushd|[a-z]:)$/.test(name)) this.#enter(name, rest);
     else if (name === "start") return this.#simple(rest.replace(/^\s*(?:"[^"]*")?(?:\s*\/\w+)*/, ""));
     else if (name !== "") {
-      const args = name.replace(/\.exe$/, "") === "cmd" ? (/^\s*(.*?\/[ck])\s*(.*)$/is.exec(rest)?.slice(1) ?? []) : undefined;
+      const args =
+        name.replace(/\.exe$/, "") === "cmd" ? (/^\s*(.*?\/[ck])\s*(.*)$/is.exec(rest)?.slice(1) ?? []) : undefined;
       if (args) return launch(process, this.#marked(["cmd", "/c", (args[1] ?? "").replace(/^"(.*)"\s*$/s, "$1")]));
       return launch(process, this.#marked([program, ...splitCommandLine(rest)]), { stdin: this.#stdin });
     }
@@ -200,7 +213,12 @@ class Cmd {
 
   #enter(name: string, rest: string): void {
     const process = this.#process;
-    const path = name.endsWith(":") ? `${name}\\` : rest.replace(/^\s*\/d\b/i, "").replaceAll('"', "").trim();
+    const path = name.endsWith(":")
+      ? `${name}\\`
+      : rest
+          .replace(/^\s*\/d\b/i, "")
+          .replaceAll('"', "")
+          .trim();
     if (name === "pushd") process.folders.push(process.cwd);
     if (path !== "" && !process.cwd.toLowerCase().startsWith(name)) this.#failed = !enter(process, text(path));
   }

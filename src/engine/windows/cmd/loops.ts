@@ -7,12 +7,21 @@ import * as paths from "../paths.ts";
 import { wordsIn } from "./syntax.ts";
 
 /** `for /f`: the first token of each line, or with `delims=` or `tokens=*` the whole of it. */
-async function lineItems(process: Process, options: string, set: string, run: (line: string) => Promise<Stream>): Promise<Text[]> {
+async function lineItems(
+  process: Process,
+  options: string,
+  set: string,
+  run: (line: string) => Promise<Stream>,
+): Promise<Text[]> {
   const usesBackquotes = /usebackq/i.test(options);
   const [commandQuote, textQuote] = usesBackquotes ? ["`", "'"] : ["'", '"'];
   const inner = set.slice(1, -1);
   const files = (): Text => joinText(wordsIn(set).map((path) => disk.read(process, text(path))));
-  const content = set.startsWith(commandQuote) ? await run(inner.replace(/\^(.)/g, "$1")) : set.startsWith(textQuote) ? text(inner) : files();
+  const content = set.startsWith(commandQuote)
+    ? await run(inner.replace(/\^(.)/g, "$1"))
+    : set.startsWith(textQuote)
+      ? text(inner)
+      : files();
   const delimiters = /tokens=\*/i.test(options) ? "" : (/delims=([^"]*)/i.exec(options)?.[1] ?? " \t");
   const isFirst = !/tokens=(?![1*])/i.test(options);
   return linesOf(content).map((line) => {
@@ -22,14 +31,21 @@ async function lineItems(process: Process, options: string, set: string, run: (l
 }
 
 /** The values that a `for` goes through. */
-export async function loopItems(process: Process, options: string, set: string, run: (line: string) => Promise<Stream>): Promise<Text[]> {
+export async function loopItems(
+  process: Process,
+  options: string,
+  set: string,
+  run: (line: string) => Promise<Stream>,
+): Promise<Text[]> {
   const words = wordsIn(options);
   const has = (name: string): boolean => words.some((word) => word.toLowerCase() === name);
   if (has("/l")) return [text(UNKNOWN)];
   if (has("/f")) return lineItems(process, options, set.trim(), run);
   const isWanted = (entry: Text): boolean => disk.typeAt(process, entry) !== (has("/d") ? "file" : "folder");
   if (!has("/r")) {
-    return wordsIn(set).flatMap((word) => (/[*?]/.test(word) ? paths.expand(process, text(word)).filter(isWanted) : [text(word)]));
+    return wordsIn(set).flatMap((word) =>
+      /[*?]/.test(word) ? paths.expand(process, text(word)).filter(isWanted) : [text(word)],
+    );
   }
   const root = paths.exactPath(process, text(words.find((word) => !/^\/[a-z]$/i.test(word)) ?? "."));
   const tests = wordsIn(set).map(paths.nameMatcher);

@@ -19,8 +19,20 @@ export type Command =
   | { readonly kind: "list"; readonly items: readonly { readonly operator: string; readonly command: Command }[] }
   | { readonly kind: "pipe"; readonly stages: readonly Command[] }
   | { readonly kind: "redirected"; readonly body: Command; readonly redirections: readonly Redirection[] }
-  | { readonly kind: "if"; readonly negated: boolean; readonly test: string; readonly yes: Command; readonly no?: Command }
-  | { readonly kind: "for"; readonly options: string; readonly variable: string; readonly set: string; readonly body: Command };
+  | {
+      readonly kind: "if";
+      readonly negated: boolean;
+      readonly test: string;
+      readonly yes: Command;
+      readonly no?: Command;
+    }
+  | {
+      readonly kind: "for";
+      readonly options: string;
+      readonly variable: string;
+      readonly set: string;
+      readonly body: Command;
+    };
 
 const WORD = String.raw`(?:"[^"\n]*"|[^\s"=&|<>])+`;
 const IF = new RegExp(
@@ -69,7 +81,13 @@ class Parser {
     const [, negated, test] = this.#match(IF) ?? [];
     if (!test) return this.#simple();
     const yes = this.list();
-    return { kind: "if", negated: Boolean(negated), test, yes, no: this.#match(/[ \t]*else\b/iy) ? this.list() : undefined };
+    return {
+      kind: "if",
+      negated: Boolean(negated),
+      test,
+      yes,
+      no: this.#match(/[ \t]*else\b/iy) ? this.list() : undefined,
+    };
   }
 
   #group(): Command {
@@ -96,7 +114,9 @@ class Parser {
     let line = "";
     for (;;) {
       if (this.#redirection(redirections)) continue;
-      const piece = this.#match(/\^(?:\r?\n)?([^]?)|"[^"\r\n]*"?|[^\s\d^"&|<>)]+|[^\n&|)]/y) ?? (this.#groups === 0 ? this.#match(/\)/y) : null);
+      const piece =
+        this.#match(/\^(?:\r?\n)?([^]?)|"[^"\r\n]*"?|[^\s\d^"&|<>)]+|[^\n&|)]/y) ??
+        (this.#groups === 0 ? this.#match(/\)/y) : null);
       if (!piece) break;
       line += piece[1] ?? piece[0];
     }

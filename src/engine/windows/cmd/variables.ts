@@ -14,7 +14,11 @@ export function modified(process: Process, value: string, modifiers: string | un
   const [, stem = "", extension = ""] = /^(.*?)(\.[^.]*)?$/s.exec(nameOf(path)) ?? [];
   const parts = { p: `${parentOf(path).replace(/\/$/, "")}\\`, n: stem, x: extension };
   const picked = Object.entries(parts).filter(([letter]) => modifiers.toLowerCase().includes(letter));
-  return picked.length > 0 ? picked.map(([, part]) => part).join("") : /^d$/i.test(modifiers) ? (/^[A-Z]:/.exec(path)?.[0] ?? "") : path;
+  return picked.length > 0
+    ? picked.map(([, part]) => part).join("")
+    : /^d$/i.test(modifiers)
+      ? (/^[A-Z]:/.exec(path)?.[0] ?? "")
+      : path;
 }
 
 /** A variable, with `:old=new` or `:~from,length` after its name. */
@@ -38,7 +42,8 @@ const TYPED = /%([a-z_][\w()]{0,99}(?::[^%\r\n]{0,99})?)%/gi;
 
 /** A batch file drops a variable that is not set. At the prompt it may be set where Belay cannot see. */
 export function fillPercents(process: Process, line: string, args: readonly string[]): string {
-  if (process.file === undefined) return line.replace(TYPED, (_whole, name: string) => valueOf(process, name) ?? UNKNOWN);
+  if (process.file === undefined)
+    return line.replace(TYPED, (_whole, name: string) => valueOf(process, name) ?? UNKNOWN);
   return line.replace(IN_BATCH, (whole, modifiers?: string, digit?: string, name?: string) => {
     if (name) return valueOf(process, name) ?? "";
     if (!digit) return whole === "%%" ? "%" : args.join(" ");

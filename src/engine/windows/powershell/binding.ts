@@ -1,6 +1,16 @@
 // Matches a command's arguments to its parameters, as PowerShell does.
 import type { Call } from "../../languages/model/language.ts";
-import { either, flatten, isNothing, joinText, list, NOTHING, scalar, text, type Text } from "../../languages/model/values.ts";
+import {
+  either,
+  flatten,
+  isNothing,
+  joinText,
+  list,
+  NOTHING,
+  scalar,
+  text,
+  type Text,
+} from "../../languages/model/values.ts";
 import { toText, truthOf, typed, typeOf, type Value } from "../../languages/model/values.ts";
 
 export interface Signature {
@@ -30,7 +40,15 @@ export interface Cmdlet {
 export type Cmdlets = Readonly<Record<string, Cmdlet>>;
 
 const COMMON = ["erroraction", "warningaction", "informationaction", "progressaction", "errorvariable", "outvariable"];
-const SHORT: Readonly<Record<string, string>> = { ea: "erroraction", wa: "warningaction", ev: "errorvariable", ov: "outvariable", wi: "whatif", lp: "literalpath", pspath: "literalpath" };
+const SHORT: Readonly<Record<string, string>> = {
+  ea: "erroraction",
+  wa: "warningaction",
+  ev: "errorvariable",
+  ov: "outvariable",
+  wi: "whatif",
+  lp: "literalpath",
+  pspath: "literalpath",
+};
 
 export const parameter = (name: string): Text => typed("Parameter", { text: name });
 
@@ -53,7 +71,8 @@ export function bind(args: readonly Value[], { valued, positions, switches }: Si
     }
     const written = toText(arg).text.toLowerCase();
     const start = written.replace(/^-|:$/g, "");
-    const name = all.find((one) => one === start || one === SHORT[start]) ?? all.find((one) => one.startsWith(start)) ?? start;
+    const name =
+      all.find((one) => one === start || one === SHORT[start]) ?? all.find((one) => one.startsWith(start)) ?? start;
     values.set(name, written.endsWith(":") || takesValue.includes(name) ? (args[++at] ?? NOTHING) : scalar(true));
   }
   for (const name of valued.slice(0, positions)) {
@@ -79,7 +98,9 @@ export const stringOf = (value: Value = NOTHING): Text =>
 export function collapse(output: Value): Value {
   if (output.kind === "either") return either(output.options.map(collapse));
   if (output.kind !== "list") return output;
-  const items = output.items.map(collapse).flatMap((item) => (item.kind === "list" ? item.items : isNothing(item) ? [] : [item]));
+  const items = output.items
+    .map(collapse)
+    .flatMap((item) => (item.kind === "list" ? item.items : isNothing(item) ? [] : [item]));
   return items.length > 1 ? list(items) : (items[0] ?? NOTHING);
 }
 

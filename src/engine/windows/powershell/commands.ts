@@ -56,7 +56,9 @@ const ALIASES = new Map(
 function isProgram(name: string, args: readonly Value[]): boolean {
   const words = args.map((arg) => toText(arg).text);
   if (name === "sc") return /^(?:delete|stop|start|query|config|create)$/i.test(words[0] ?? "");
-  return (name === "curl" || name === "wget") && !words.some((word) => /^-(?:uri|outf|useb|meth|body|infile)/i.test(word));
+  return (
+    (name === "curl" || name === "wget") && !words.some((word) => /^-(?:uri|outf|useb|meth|body|infile)/i.test(word))
+  );
 }
 
 export async function callFunction(call: Call, code: Closure, args: readonly Value[]): Promise<Value> {
@@ -73,7 +75,8 @@ export async function callFunction(call: Call, code: Closure, args: readonly Val
 async function runProgram(call: Call, program: Value, args: readonly Value[]): Promise<Value> {
   const input = call.named.get("input");
   const words = wordsOf([program, ...args]);
-  const isDryRun = /^\w+-\w+$/.test(toText(program).text) && words.some((word) => /^-whatif(?::true)?$/i.test(word.text));
+  const isDryRun =
+    /^\w+-\w+$/.test(toText(program).text) && words.some((word) => /^-whatif(?::true)?$/i.test(word.text));
   if (isDryRun) return NOTHING;
   const output = await launch(call.process, words, { stdin: input && linesIn(input) });
   return collapse(list(linesOf(output)));
@@ -84,7 +87,9 @@ export const command: Native = async (call) => {
   call.setVariable("?", ANYTHING);
   if (target.kind === "closure") return callFunction(call, target, args);
   if (typeOf(target) === "Code") return call.evaluate(toText(target));
-  const written = toText(target).text.toLowerCase().replace(/^microsoft\.powershell\.\w+\\/, "");
+  const written = toText(target)
+    .text.toLowerCase()
+    .replace(/^microsoft\.powershell\.\w+\\/, "");
   const spelled = known(call.variable(`alias:${written}`))?.toLowerCase() ?? written;
   const name = isProgram(spelled, args) ? spelled : (ALIASES.get(spelled) ?? spelled);
   const own = call.variable(`function:${name}`);
@@ -94,7 +99,12 @@ export const command: Native = async (call) => {
   if (!model) return runProgram(call, spelled === written ? target : text(spelled), args);
   const bound = bind(args, model.signature, call.named.get("input"));
   if (Object.hasOwn(ITEMS, name)) {
-    if (truthOf(bound.get("whatif") ?? (/^(?:get|test)-/.test(name) ? NOTHING : call.variable("whatifpreference")) ?? NOTHING)) return NOTHING;
+    if (
+      truthOf(
+        bound.get("whatif") ?? (/^(?:get|test)-/.test(name) ? NOTHING : call.variable("whatifpreference")) ?? NOTHING,
+      )
+    )
+      return NOTHING;
     call.process.emit({ kind: "command", program: name, args: wordsOf(args).map((word) => word.text) });
   }
   return (await model.run(bound, call)) ?? NOTHING;
@@ -104,5 +114,7 @@ export const command: Native = async (call) => {
 export const source: Native = (call) => {
   const [target = NOTHING, ...args] = call.args;
   const isLibrary = args.length === 0 && /\.ps1$/i.test(known(target) ?? "");
-  return isLibrary ? call.evaluate(disk.read(call.process, disk.expandTilde(call.process, toText(target)))) : command(call);
+  return isLibrary
+    ? call.evaluate(disk.read(call.process, disk.expandTilde(call.process, toText(target))))
+    : command(call);
 };

@@ -16,7 +16,11 @@ import { linesIn, stringOf } from "./binding.ts";
 const { asPath, ofSelf } = files;
 
 const remove: Native = (call) =>
-  disk.remove(call.process, disk.pathsIn(argument(call, 0)).map((path) => exactPath(call.process, path)), truthOf(argument(call, 1)) !== false);
+  disk.remove(
+    call.process,
+    disk.pathsIn(argument(call, 0)).map((path) => exactPath(call.process, path)),
+    truthOf(argument(call, 1)) !== false,
+  );
 
 const writing =
   (mode: "replace" | "append"): Native =>
@@ -29,8 +33,14 @@ const listing =
   (unwanted: "file" | "folder"): Native =>
   (call) => {
     const fits = nameMatcher(known(call.args[1]) ?? "*");
-    const found = entriesOf(call.process, exactPath(call.process, textAt(call, 0)), call.args.length > 2 ? Infinity : 0);
-    const chosen = found.filter((path) => !known(path) || (fits(files.namePart(path).text) && disk.typeAt(call.process, path) !== unwanted));
+    const found = entriesOf(
+      call.process,
+      exactPath(call.process, textAt(call, 0)),
+      call.args.length > 2 ? Infinity : 0,
+    );
+    const chosen = found.filter(
+      (path) => !known(path) || (fits(files.namePart(path).text) && disk.typeAt(call.process, path) !== unwanted),
+    );
     return list(chosen.map(asPath));
   };
 
@@ -57,7 +67,10 @@ const getString =
     return decode(bytes, "base64", encoding);
   };
 
-const part = (pick: typeof files.namePart): Native => (call) => pick(withSlashes(textAt(call, 0)));
+const part =
+  (pick: typeof files.namePart): Native =>
+  (call) =>
+    pick(withSlashes(textAt(call, 0)));
 
 export const DOTNET_CALLS: Natives = {
   ...named("", "io.directory.delete io.file.delete Path#delete", remove),
@@ -70,7 +83,9 @@ export const DOTNET_CALLS: Natives = {
   ...named("", "io.file.exists io.directory.exists", files.testing()),
   ...named("", "io.directory.getfiles io.directory.enumeratefiles Path#getfiles", listing("folder")),
   ...named("", "io.directory.getdirectories Path#getdirectories", listing("file")),
-  ...named<Native>("", "item io.directoryinfo.new io.fileinfo.new", (call) => asPath(exactPath(call.process, textAt(call, 0)))),
+  ...named<Native>("", "item io.directoryinfo.new io.fileinfo.new", (call) =>
+    asPath(exactPath(call.process, textAt(call, 0))),
+  ),
   ...named<Native>("io.path.", "combine join", ({ args }) => files.joinPaths(args)),
   ...named<Native>("", "guid.newguid io.path.getrandomfilename", ({ process }) => text(process.temporaryName())),
   ...named<Native>("#", "downloadstring downloaddata getstringasync", () => DOWNLOAD),
@@ -78,7 +93,8 @@ export const DOTNET_CALLS: Natives = {
   ...named("text.encoding.", "utf8.getstring ascii.getstring default.getstring", getString("utf8")),
   ...named("text.encoding.", "utf8.getbytes ascii.getbytes unicode.getbytes", first),
   "text.encoding.unicode.getstring": getString("utf16le"),
-  "convert.frombase64string": (call) => typed("Base64", text(textAt(call, 0).text, textAt(call, 0), { origin: "decoder" })),
+  "convert.frombase64string": (call) =>
+    typed("Base64", text(textAt(call, 0).text, textAt(call, 0), { origin: "decoder" })),
   "convert.tobase64string": derived,
   "scriptblock.create": (call) => typed("Code", stringOf(call.args[0])),
   "io.directory.createdirectory": files.makeFolder,
@@ -91,7 +107,8 @@ export const DOTNET_CALLS: Natives = {
   "environment.getfolderpath": specialFolder,
   "environment.getenvironmentvariable": (call) => text(windowsVariable(call.process, textAt(call, 0).text) ?? ""),
   "#downloadfile": (call) => writing("replace")({ ...call, args: [argument(call, 2), DOWNLOAD] }),
-  "#uploadfile": (call) => send(call.process, call.args[1], [disk.read(call.process, textAt(call, call.args.length - 1))]),
+  "#uploadfile": (call) =>
+    send(call.process, call.args[1], [disk.read(call.process, textAt(call, call.args.length - 1))]),
   "Code#invoke": (call) => call.evaluate(textAt(call, 0)),
   "closure#invoke": (call) => call.invoke(argument(call, 0), call.args.slice(1)),
   "list#add": append,
@@ -99,20 +116,31 @@ export const DOTNET_CALLS: Natives = {
   "#tolower": reshape((content) => content.toLowerCase()),
   "#replace": replacing("replaceAll"),
   "#contains": ({ args: [self, item] }) => answer(contains(self, item)),
-  ...Object.fromEntries(["trim", "split", "startswith", "endswith"].map((name) => [`#${name}`, STRINGS[`#${name}`] ?? derived])),
+  ...Object.fromEntries(
+    ["trim", "split", "startswith", "endswith"].map((name) => [`#${name}`, STRINGS[`#${name}`] ?? derived]),
+  ),
 };
 
 const plain = ofSelf(stringOf);
 
 export const DOTNET_GETTERS: Getters = {
   ...named("Path#", "fullname path pspath providerpath source", plain),
-  ...named("Path#", "parent directory directoryname", ofSelf((self) => asPath(files.folderPart(self)))),
+  ...named(
+    "Path#",
+    "parent directory directoryname",
+    ofSelf((self) => asPath(files.folderPart(self))),
+  ),
   ...named("#", "content guid", plain),
-  ...named("#", "count length", ofSelf((self) => (self?.kind === "list" ? sizeOf(self) : ANYTHING))),
+  ...named(
+    "#",
+    "count length",
+    ofSelf((self) => (self?.kind === "list" ? sizeOf(self) : ANYTHING)),
+  ),
   ...named("#", "statuscode lastwritetime", () => ANYTHING),
   "Path#name": ofSelf(files.namePart),
   "Path#basename": ofSelf(files.stemPart),
   "Path#extension": ofSelf(files.extensionPart),
   "Path#psiscontainer": (process, self) => answer(disk.isA(process, stringOf(self), "folder")),
-  myinvocation: (process) => fields([["mycommand", fields(["path", "definition"].map((name) => [name, disk.scriptPath(process)]))]]),
+  myinvocation: (process) =>
+    fields([["mycommand", fields(["path", "definition"].map((name) => [name, disk.scriptPath(process)]))]]),
 };

@@ -23,7 +23,8 @@ function hashtable(scanner: Scanner): Node {
   while (!scanner.lines().isDone && !scanner.take(/\}/y)) {
     const key = scanner.match(/["']?([^\s=;}"']+)["']?\s*=/y)?.[1];
     if (key === undefined) scanner.take(/[^\s;}]+|;/y);
-    else entries.push(form.pair(form.literal(key.toLowerCase()), collapsed(scanner.grammar.statement(scanner.lines()))));
+    else
+      entries.push(form.pair(form.literal(key.toLowerCase()), collapsed(scanner.grammar.statement(scanner.lines()))));
   }
   return form.fieldsOf(entries);
 }
@@ -56,7 +57,9 @@ export function accesses(scanner: Scanner, value: Node, start: number): Node {
     if (name !== undefined) {
       node = form.member(node, name);
       if (!scanner.sees(/[({]/y)) continue;
-      const args = scanner.take(/\(/y) ? scanner.nested(() => methodArguments(scanner)) : [primary(scanner) ?? form.SKIP];
+      const args = scanner.take(/\(/y)
+        ? scanner.nested(() => methodArguments(scanner))
+        : [primary(scanner) ?? form.SKIP];
       node = { kind: "call", callee: node, args, at: start, end: scanner.at };
     } else if (scanner.take(/\[/y)) {
       node = form.member(node, form.operate("key", scanner.grammar.statements(scanner, "]")));
@@ -96,7 +99,11 @@ function operation(scanner: Scanner, commas: boolean, level: number): Node {
   let left = operation(scanner, commas, level + 1);
   for (let sign = scanner.space().take(operators); sign; sign = scanner.space().take(operators)) {
     const name = sign.toLowerCase().replace(/^-(?=and|or)/, "");
-    left = form.binary(name.replace(/^-[ci](?=eq|ne|[gl][te]|not|like|match|contains|in|re|sp)/, "-"), left, operation(scanner, commas, level + 1));
+    left = form.binary(
+      name.replace(/^-[ci](?=eq|ne|[gl][te]|not|like|match|contains|in|re|sp)/, "-"),
+      left,
+      operation(scanner, commas, level + 1),
+    );
   }
   return left;
 }

@@ -15,7 +15,8 @@ import { type Bound, cmdlet, type Cmdlet, type Cmdlets, collapse, linesIn, strin
 
 const inputOf = (bound: Bound): Value[] => flatten([bound.get("inputobject") ?? bound.input ?? NOTHING]);
 
-const propertyOf = (call: Call, item: Value, name: Value): Value => call.member(item, text(toText(name).text.toLowerCase()));
+const propertyOf = (call: Call, item: Value, name: Value): Value =>
+  call.member(item, text(toText(name).text.toLowerCase()));
 
 export const withItem = async (call: Call, block: Value, item: Value): Promise<Value> =>
   collapse(await call.invoke(block, [], { preset: { _: item } }));
@@ -35,7 +36,8 @@ const forEach = cmdlet("process | parallel membername begin end throttlelimit in
 });
 
 /** Some of a drive's entries must not pass for all of them. */
-const narrowed = (item: Value): Value => (item.kind === "text" && item.text.endsWith(UNKNOWN) ? { ...item, text: item.text + UNKNOWN } : item);
+const narrowed = (item: Value): Value =>
+  item.kind === "text" && item.text.endsWith(UNKNOWN) ? { ...item, text: item.text + UNKNOWN } : item;
 
 const where = cmdlet("filterscript value | property inputobject | eq ne not", async (bound, call) => {
   const subject = bound.get("filterscript", "property") ?? NOTHING;
@@ -57,37 +59,59 @@ const location = (remembers: boolean): Cmdlet =>
   cmdlet("path | literalpath stackname", (bound, call) => {
     const { process } = call;
     if (remembers) process.folders.push(process.cwd);
-    const path = bound.text("path", "literalpath") ?? (bound.input && stringOf(bound.input)) ?? text(remembers ? "." : "~");
+    const path =
+      bound.text("path", "literalpath") ?? (bound.input && stringOf(bound.input)) ?? text(remembers ? "." : "~");
     const arrived = enter(process, path.text === "-" ? text(UNKNOWN) : disk.expandTilde(process, path));
     if (!arrived) call.setVariable("?", scalar(false));
     const stops = known(bound.get("erroraction") ?? call.variable("erroractionpreference"))?.toLowerCase() === "stop";
     if (!arrived && stops) call.exit();
   });
 
-const web = cmdlet("uri | outfile infile body form method headers contenttype timeoutsec | usebasicparsing", (bound, { process }) => {
-  const [upload, saved] = [bound.text("infile"), bound.text("outfile")];
-  const form = bound.get("form");
-  const attached = form?.kind === "fields" ? flatten([...form.fields.values()]).map(toText).filter((one) => one.type === "Path") : [];
-  const files = [...attached, ...(upload ? [upload] : [])].map((path) => disk.read(process, disk.expandTilde(process, path)));
-  send(process, bound.get("uri"), [...files, ...[bound.get("uri"), bound.get("body"), form, bound.input].flatMap((part) => part ?? [])]);
-  if (!saved) return DOWNLOAD;
-  disk.write(process, disk.expandTilde(process, saved), DOWNLOAD);
-  return process.close();
-});
+const web = cmdlet(
+  "uri | outfile infile body form method headers contenttype timeoutsec | usebasicparsing",
+  (bound, { process }) => {
+    const [upload, saved] = [bound.text("infile"), bound.text("outfile")];
+    const form = bound.get("form");
+    const attached =
+      form?.kind === "fields"
+        ? flatten([...form.fields.values()])
+            .map(toText)
+            .filter((one) => one.type === "Path")
+        : [];
+    const files = [...attached, ...(upload ? [upload] : [])].map((path) =>
+      disk.read(process, disk.expandTilde(process, path)),
+    );
+    send(process, bound.get("uri"), [
+      ...files,
+      ...[bound.get("uri"), bound.get("body"), form, bound.input].flatMap((part) => part ?? []),
+    ]);
+    if (!saved) return DOWNLOAD;
+    disk.write(process, disk.expandTilde(process, saved), DOWNLOAD);
+    return process.close();
+  },
+);
 
-const startProcess = cmdlet("filepath argumentlist | args workingdirectory verb windowstyle | wait nonewwindow passthru", async (bound, { process }) => {
-  const line = stringOf(bound.get("argumentlist", "args"));
-  const folder = bound.text("workingdirectory");
-  const words = splitCommandLine(line.text).map((word) => text(word, isKnown(word) ? {} : line));
-  await launch(process, [stringOf(bound.get("filepath")), ...words], { cwd: folder && disk.locate(process, folder) });
-});
+const startProcess = cmdlet(
+  "filepath argumentlist | args workingdirectory verb windowstyle | wait nonewwindow passthru",
+  async (bound, { process }) => {
+    const line = stringOf(bound.get("argumentlist", "args"));
+    const folder = bound.text("workingdirectory");
+    const words = splitCommandLine(line.text).map((word) => text(word, isKnown(word) ? {} : line));
+    await launch(process, [stringOf(bound.get("filepath")), ...words], { cwd: folder && disk.locate(process, folder) });
+  },
+);
 
-const invokeCommand = cmdlet("scriptblock | computername hostname session vmname containerid argumentlist credential", async (bound, call) => {
-  const block = [bound.get("scriptblock"), ...bound.rest].find((one) => one?.kind === "closure") ?? NOTHING;
-  const machine = bound.text("computername", "hostname", "session", "vmname", "containerid") ?? (block === bound.get("scriptblock") ? undefined : bound.text("scriptblock"));
-  const run = (): Promise<Value> => call.invoke(block, flatten([bound.get("argumentlist") ?? NOTHING]));
-  return machine ? call.process.elsewhere(machine.text, run) : run();
-});
+const invokeCommand = cmdlet(
+  "scriptblock | computername hostname session vmname containerid argumentlist credential",
+  async (bound, call) => {
+    const block = [bound.get("scriptblock"), ...bound.rest].find((one) => one?.kind === "closure") ?? NOTHING;
+    const machine =
+      bound.text("computername", "hostname", "session", "vmname", "containerid") ??
+      (block === bound.get("scriptblock") ? undefined : bound.text("scriptblock"));
+    const run = (): Promise<Value> => call.invoke(block, flatten([bound.get("argumentlist") ?? NOTHING]));
+    return machine ? call.process.elsewhere(machine.text, run) : run();
+  },
+);
 
 const show = cmdlet("object | foregroundcolor backgroundcolor separator message", (bound, { process }) =>
   process.step.print(linesIn(list([bound.get("object", "message") ?? bound.input ?? NOTHING, ...bound.rest]))),
@@ -103,10 +127,26 @@ export const FLOW: Cmdlets = {
   ...named("", "invoke-webrequest invoke-restmethod", web),
   ...named("", "invoke-command start-job start-threadjob measure-command", invokeCommand),
   ...named("", "write-host write-warning write-error out-host", show),
-  ...named("", "sort-object get-unique format-table format-list format-wide", cmdlet("", (bound) => bound.input)),
-  ...named("", "convertto-json convertfrom-json convertfrom-stringdata convertto-csv", cmdlet("inputobject | depth", (bound) => madeFrom(inputOf(bound)))),
-  ...named("", "out-null write-verbose write-debug", cmdlet("", () => undefined)),
-  ...named("", "measure-object get-date get-filehash", cmdlet("", () => ANYTHING)),
+  ...named(
+    "",
+    "sort-object get-unique format-table format-list format-wide",
+    cmdlet("", (bound) => bound.input),
+  ),
+  ...named(
+    "",
+    "convertto-json convertfrom-json convertfrom-stringdata convertto-csv",
+    cmdlet("inputobject | depth", (bound) => madeFrom(inputOf(bound))),
+  ),
+  ...named(
+    "",
+    "out-null write-verbose write-debug",
+    cmdlet("", () => undefined),
+  ),
+  ...named(
+    "",
+    "measure-object get-date get-filehash",
+    cmdlet("", () => ANYTHING),
+  ),
   "out-string": cmdlet("", (bound) => linesIn(bound.input)),
   "write-output": cmdlet("inputobject", (bound) => list([...inputOf(bound), ...bound.rest])),
   "invoke-expression": cmdlet("command", (bound, call) => call.evaluate(linesIn(bound.get("command") ?? bound.input))),
@@ -115,13 +155,26 @@ export const FLOW: Cmdlets = {
   "new-temporaryfile": cmdlet("", (_bound, { process }) => asPath(disk.makeTemporary(process, "file"))),
   "new-guid": cmdlet("", (_bound, { process }) => text(process.temporaryName())),
   "new-object": cmdlet("typename argumentlist | comobject property", (bound, call) =>
-    call.invoke(symbol(`${bound.text("typename")?.text.toLowerCase()}.new`), flatten([bound.get("argumentlist") ?? NOTHING])),
+    call.invoke(
+      symbol(`${bound.text("typename")?.text.toLowerCase()}.new`),
+      flatten([bound.get("argumentlist") ?? NOTHING]),
+    ),
   ),
   "get-command": cmdlet("name", (bound) => typed("Path", stringOf(bound.get("name")))),
-  "set-variable": cmdlet("name value | scope option", (bound, call) => call.setVariable(bound.text("name")?.text.toLowerCase() ?? "", bound.get("value") ?? NOTHING)),
-  ...named("", "set-alias new-alias", cmdlet("name value | scope option", (bound, call) => call.setVariable(`alias:${bound.text("name")?.text.toLowerCase()}`, bound.get("value") ?? NOTHING))),
+  "set-variable": cmdlet("name value | scope option", (bound, call) =>
+    call.setVariable(bound.text("name")?.text.toLowerCase() ?? "", bound.get("value") ?? NOTHING),
+  ),
+  ...named(
+    "",
+    "set-alias new-alias",
+    cmdlet("name value | scope option", (bound, call) =>
+      call.setVariable(`alias:${bound.text("name")?.text.toLowerCase()}`, bound.get("value") ?? NOTHING),
+    ),
+  ),
   "join-path": cmdlet("path childpath | additionalchildpath | resolve", (bound) => {
-    const children = [bound.get("childpath"), bound.get("additionalchildpath"), ...bound.rest].flatMap((part) => part ?? []);
+    const children = [bound.get("childpath"), bound.get("additionalchildpath"), ...bound.rest].flatMap(
+      (part) => part ?? [],
+    );
     const parents = disk.pathsIn(bound.get("path") ?? bound.input ?? NOTHING);
     return list(parents.map((parent) => joinPaths([withSlashes(parent), joinText(flatten(children), "/")], false)));
   }),

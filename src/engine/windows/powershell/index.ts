@@ -28,7 +28,11 @@ const redirect: Native = (call) => {
 };
 
 const splat: Native = ({ args: [value = NOTHING] }) =>
-  list(value.kind === "fields" ? [...value.fields].flatMap(([name, field]) => [parameter(`-${name}:`), field]) : flatten([value]));
+  list(
+    value.kind === "fields"
+      ? [...value.fields].flatMap(([name, field]) => [parameter(`-${name}:`), field])
+      : flatten([value]),
+  );
 
 /** Calls a script's own parameters with the words of its command line. */
 const main: Native = (call) => {
@@ -57,12 +61,24 @@ const powershell: Language = {
     redirect,
     splat,
     main,
-    verbatim: (call) => list(splitCommandLine(textAt(call, 0).text.replace(/%(\w+)%/g, (whole, name: string) => windowsVariable(call.process, name) ?? whole)).map((word) => text(word))),
+    verbatim: (call) =>
+      list(
+        splitCommandLine(
+          textAt(call, 0).text.replace(
+            /%(\w+)%/g,
+            (whole, name: string) => windowsVariable(call.process, name) ?? whole,
+          ),
+        ).map((word) => text(word)),
+      ),
     show: ({ process, args: [output] }) => process.print(linesIn(output)),
   },
   getters: {
     ...DOTNET_GETTERS,
-    ...named("", "? _ lastexitcode matches error host pid iswindows islinux ismacos psversiontable pscmdlet psboundparameters executioncontext pshome", () => ANYTHING),
+    ...named(
+      "",
+      "? _ lastexitcode matches error host pid iswindows islinux ismacos psversiontable pscmdlet psboundparameters executioncontext pshome",
+      () => ANYTHING,
+    ),
     true: () => scalar(true),
     false: () => scalar(false),
     home: (process) => text(disk.homeOf(process)),

@@ -23,7 +23,9 @@ const given = (bound: Bound, process: Process): Text[] =>
 const onDisk = (path: Text): boolean => !OTHER_DRIVE.test(path.text);
 
 const resolved = (bound: Bound, process: Process, path: Text): Text[] =>
-  bound.values.has("literalpath") || path.type === "Path" ? [paths.exactPath(process, path)] : paths.expand(process, path);
+  bound.values.has("literalpath") || path.type === "Path"
+    ? [paths.exactPath(process, path)]
+    : paths.expand(process, path);
 
 const matching = (bound: Bound, process: Process): Text[] =>
   given(bound, process)
@@ -38,7 +40,10 @@ function nameFilter(bound: Bound): (path: Text) => boolean {
       const source = known(pattern);
       return source === undefined ? () => name !== "exclude" : paths.nameMatcher(source);
     });
-  const [wanted, excluded] = [[tests("include"), tests("filter")].filter((group) => group.length > 0), tests("exclude")];
+  const [wanted, excluded] = [
+    [tests("include"), tests("filter")].filter((group) => group.length > 0),
+    tests("exclude"),
+  ];
   return (path) => {
     const name = nameOf(path.text);
     const fits = (test: (name: string) => boolean): boolean => test(name);
@@ -57,7 +62,9 @@ function childrenOf(bound: Bound, process: Process, path: Text): Text[] {
   const pattern = nameOf(spelled.text);
   if (/[*?]/.test(pattern) && depth > 0) {
     const fits = paths.nameMatcher(pattern);
-    const found = paths.expand(process, folderPart(spelled)).flatMap((folder) => paths.entriesOf(process, folder, depth));
+    const found = paths
+      .expand(process, folderPart(spelled))
+      .flatMap((folder) => paths.entriesOf(process, folder, depth));
     return found.filter((entry) => !isKnown(entry.text) || fits(nameOf(entry.text)));
   }
   return resolved(bound, process, path).flatMap((match) =>
@@ -65,26 +72,32 @@ function childrenOf(bound: Bound, process: Process, path: Text): Text[] {
   );
 }
 
-const getChildItem = cmdlet(`path filter | ${FILTERS} depth attributes | recurse force file directory name hidden`, (bound, { process }) => {
-  const roots = bound.get("path", "literalpath") ?? bound.input ? given(bound, process) : [text(".")];
-  if (roots.some((root) => /^env:/i.test(root.text))) return ENVIRONMENT(process, NOTHING);
-  const unwanted = bound.has("file") || bound.has("af") ? "folder" : bound.has("directory") || bound.has("ad") ? "file" : "";
-  const showsHidden = bound.has("force") || bound.has("hidden") || roots.some(isHidden);
-  const found = roots
-    .filter(onDisk)
-    .flatMap((root) => childrenOf(bound, process, root))
-    .filter(nameFilter(bound))
-    .filter((entry) => (showsHidden || !isHidden(entry)) && (!unwanted || disk.typeAt(process, entry) !== unwanted))
-    // A second unknown keeps some of a drive's entries from passing for all of them.
-    .map((entry) => (isNarrowed(bound) && !isKnown(entry.text) ? text(`${entry.text}\0`, entry) : entry));
-  return list(found.map(bound.has("name") ? namePart : asPath));
-});
+const getChildItem = cmdlet(
+  `path filter | ${FILTERS} depth attributes | recurse force file directory name hidden`,
+  (bound, { process }) => {
+    const roots = (bound.get("path", "literalpath") ?? bound.input) ? given(bound, process) : [text(".")];
+    if (roots.some((root) => /^env:/i.test(root.text))) return ENVIRONMENT(process, NOTHING);
+    const unwanted =
+      bound.has("file") || bound.has("af") ? "folder" : bound.has("directory") || bound.has("ad") ? "file" : "";
+    const showsHidden = bound.has("force") || bound.has("hidden") || roots.some(isHidden);
+    const found = roots
+      .filter(onDisk)
+      .flatMap((root) => childrenOf(bound, process, root))
+      .filter(nameFilter(bound))
+      .filter((entry) => (showsHidden || !isHidden(entry)) && (!unwanted || disk.typeAt(process, entry) !== unwanted))
+      // A second unknown keeps some of a drive's entries from passing for all of them.
+      .map((entry) => (isNarrowed(bound) && !isKnown(entry.text) ? text(`${entry.text}\0`, entry) : entry));
+    return list(found.map(bound.has("name") ? namePart : asPath));
+  },
+);
 
 const removeItem = cmdlet(`path | ${FILTERS} stream | recurse force confirm`, async (bound, { process }) => {
   const extra = disk.pathsIn(...bound.rest).map((path) => disk.expandTilde(process, path));
   const all = [...given(bound, process), ...extra];
   // The spellings of other shells fail on Windows, but reach the real rm elsewhere.
-  const recursive = ["recurse", "rf", "fr"].some((name) => bound.has(name)) || all.some((path) => /^(?:\/s|--recursive)$/i.test(path.text));
+  const recursive =
+    ["recurse", "rf", "fr"].some((name) => bound.has(name)) ||
+    all.some((path) => /^(?:\/s|--recursive)$/i.test(path.text));
   for (const key of all.filter((path) => /^(?:HK\w+|registry:):/i.test(path.text))) {
     await spawn(process, [text("reg"), text("delete"), key]);
   }
@@ -94,9 +107,15 @@ const removeItem = cmdlet(`path | ${FILTERS} stream | recurse force confirm`, as
     if (whole) return [whole];
     const found = resolved(bound, process, path);
     const spares = recursive && bound.values.has("exclude");
-    return spares ? found.flatMap((one) => (!one.swept && disk.typeAt(process, one) === "folder" ? paths.entriesOf(process, one) : [one])) : found;
+    return spares
+      ? found.flatMap((one) =>
+          !one.swept && disk.typeAt(process, one) === "folder" ? paths.entriesOf(process, one) : [one],
+        )
+      : found;
   });
-  const chosen = targets.filter(nameFilter(bound)).filter((path) => !path.swept || bound.has("force") || !isHidden(path));
+  const chosen = targets
+    .filter(nameFilter(bound))
+    .filter((path) => !path.swept || bound.has("force") || !isHidden(path));
   if (isNarrowed(bound)) disk.remove(process, chosen, recursive);
   else paths.removeAll(process, chosen, recursive);
 });
@@ -104,13 +123,19 @@ const removeItem = cmdlet(`path | ${FILTERS} stream | recurse force confirm`, as
 /** With input from the pipe, the one positional argument is the other parameter. */
 const piped = (bound: Bound, name: string): Value | undefined => bound.get(name) ?? (bound.input && bound.get("path"));
 const sources = (bound: Bound, name: string, process: Process): Text[] =>
-  matching(bound.input && !bound.get(name) ? { ...bound, get: (...names) => (names.includes("path") ? undefined : bound.get(...names)) } : bound, process);
+  matching(
+    bound.input && !bound.get(name)
+      ? { ...bound, get: (...names) => (names.includes("path") ? undefined : bound.get(...names)) }
+      : bound,
+    process,
+  );
 
 const transfer = (kind: "move" | "copy"): Cmdlet =>
   cmdlet(`path destination | ${FILTERS} | recurse force passthru container`, (bound, { process }) => {
     const target = disk.expandTilde(process, stringOf(piped(bound, "destination") ?? text(".")));
     for (const source of sources(bound, "destination", process)) {
-      if (kind === "copy" && !bound.has("recurse") && !bound.has("rf") && disk.typeAt(process, source) === "folder") continue;
+      if (kind === "copy" && !bound.has("recurse") && !bound.has("rf") && disk.typeAt(process, source) === "folder")
+        continue;
       disk.transfer(process, kind, source, target, true);
     }
   });
@@ -124,16 +149,19 @@ const renameItem = cmdlet("path newname | literalpath | force passthru", (bound,
 });
 
 const writer = (parameters: string, appends?: boolean, passes?: boolean): Cmdlet =>
-  cmdlet(`${parameters} | ${FILTERS} encoding inputobject width variable | append force nonewline noclobber`, (bound, { process }) => {
-    const content = bound.get("value", "inputobject") ?? bound.input;
-    const hasPath = bound.get("path", "literalpath", "filepath") !== undefined;
-    for (const path of hasPath || bound.get("value") ? matching(bound, process) : []) {
-      const mode = (appends ?? bound.has("append")) ? "append" : "replace";
-      if (!bound.has("noclobber")) disk.write(process, path, linesIn(content), mode);
-    }
-    process.close();
-    return passes ? content : undefined;
-  });
+  cmdlet(
+    `${parameters} | ${FILTERS} encoding inputobject width variable | append force nonewline noclobber`,
+    (bound, { process }) => {
+      const content = bound.get("value", "inputobject") ?? bound.input;
+      const hasPath = bound.get("path", "literalpath", "filepath") !== undefined;
+      for (const path of hasPath || bound.get("value") ? matching(bound, process) : []) {
+        const mode = (appends ?? bound.has("append")) ? "append" : "replace";
+        if (!bound.has("noclobber")) disk.write(process, path, linesIn(content), mode);
+      }
+      process.close();
+      return passes ? content : undefined;
+    },
+  );
 
 const newItem = cmdlet("path | itemtype type name value target | force", (bound, { process }) => {
   const type = bound.text("itemtype", "type")?.text.toLowerCase() ?? "file";
@@ -142,23 +170,36 @@ const newItem = cmdlet("path | itemtype type name value target | force", (bound,
   const value = bound.text("value", "target") ?? (bound.input && linesIn(bound.input)) ?? EMPTY;
   for (const path of made) {
     if (type.startsWith("d")) disk.makeFolder(process, path);
-    else if (!type.startsWith("f")) process.emit({ kind: "link", path: disk.locate(process, path), target: disk.locate(process, value) });
+    else if (!type.startsWith("f"))
+      process.emit({ kind: "link", path: disk.locate(process, path), target: disk.locate(process, value) });
     else if (bound.has("force") || disk.typeAt(process, path) === "missing") disk.write(process, path, value);
   }
   process.close();
   return list(made.map((path) => asPath(paths.exactPath(process, path))));
 });
 
-const getContent = cmdlet(`path | ${FILTERS} totalcount head first tail last encoding delimiter readcount | raw force`, (bound, { process }) => {
-  const contents = matching(bound, process).map((path) => disk.read(process, path));
-  return list(bound.has("raw") ? contents : contents.flatMap(linesOf));
-});
+const getContent = cmdlet(
+  `path | ${FILTERS} totalcount head first tail last encoding delimiter readcount | raw force`,
+  (bound, { process }) => {
+    const contents = matching(bound, process).map((path) => disk.read(process, path));
+    return list(bound.has("raw") ? contents : contents.flatMap(linesOf));
+  },
+);
 
-const selectString = cmdlet(`pattern path | ${FILTERS} context encoding | quiet list simplematch`, (bound, { process }) => {
-  const readsFiles = bound.get("path", "literalpath") ?? flatten([bound.input ?? NOTHING]).some((item) => toText(item).type === "Path");
-  const inputs = readsFiles ? matching(bound, process).filter((path) => isKnown(path.text)).map((path) => disk.read(process, path)) : [linesIn(bound.input)];
-  return text("\0", ...(bound.has("quiet") ? [] : inputs));
-});
+const selectString = cmdlet(
+  `pattern path | ${FILTERS} context encoding | quiet list simplematch`,
+  (bound, { process }) => {
+    const readsFiles =
+      bound.get("path", "literalpath") ??
+      flatten([bound.input ?? NOTHING]).some((item) => toText(item).type === "Path");
+    const inputs = readsFiles
+      ? matching(bound, process)
+          .filter((path) => isKnown(path.text))
+          .map((path) => disk.read(process, path))
+      : [linesIn(bound.input)];
+    return text("\0", ...(bound.has("quiet") ? [] : inputs));
+  },
+);
 
 export const ITEMS: Cmdlets = {
   "get-childitem": getChildItem,
@@ -173,12 +214,18 @@ export const ITEMS: Cmdlets = {
   "select-string": selectString,
   ...named("", "out-file export-csv export-clixml", writer("filepath path")),
   ...named("", "get-content import-csv", getContent),
-  ...named("", "get-item resolve-path convert-path", cmdlet(`path | ${FILTERS} | force`, (bound, { process }) => list(matching(bound, process).map(asPath)))),
+  ...named(
+    "",
+    "get-item resolve-path convert-path",
+    cmdlet(`path | ${FILTERS} | force`, (bound, { process }) => list(matching(bound, process).map(asPath))),
+  ),
   "clear-content": cmdlet(`path | ${FILTERS} | force`, (bound, { process }) => {
     for (const path of matching(bound, process)) disk.write(process, path, EMPTY);
     process.close();
   }),
-  mkdir: cmdlet("path | name | force", (bound, call) => newItem.run({ ...bound, text: (name) => (name === "itemtype" ? text("directory") : undefined) }, call)),
+  mkdir: cmdlet("path | name | force", (bound, call) =>
+    newItem.run({ ...bound, text: (name) => (name === "itemtype" ? text("directory") : undefined) }, call),
+  ),
   "test-path": cmdlet(`path | ${FILTERS} pathtype`, (bound, { process }) => {
     const [path, ...others] = matching(bound, process);
     return answer(path && others.length === 0 && !bound.get("pathtype") ? disk.isA(process, path) : undefined);

@@ -3,7 +3,17 @@ import { kept, results, visit } from "../../languages/library/lists.ts";
 import { anyOf, equals, matchesRegExp, not, OPERATORS } from "../../languages/library/operators.ts";
 import { derived, joinItems, split } from "../../languages/library/strings.ts";
 import { argument, type Native, type Natives } from "../../languages/model/language.ts";
-import { answer, ANYTHING, flatten, joinText, known, list, madeFrom, NOTHING, text } from "../../languages/model/values.ts";
+import {
+  answer,
+  ANYTHING,
+  flatten,
+  joinText,
+  known,
+  list,
+  madeFrom,
+  NOTHING,
+  text,
+} from "../../languages/model/values.ts";
 import { toText, type Value } from "../../languages/model/values.ts";
 import { nameMatcher } from "../paths.ts";
 import { collapse, stringOf } from "./binding.ts";
@@ -16,17 +26,27 @@ const isEqual: Test = (left, right) => (left.kind === "list" ? undefined : equal
 const holds: Test = (whole, part) => anyOf(flatten([whole]).map((item) => isEqual(item, part)));
 
 /** A path is compared as Windows spells it too, since patterns are written for that. */
-const spellings = (test: Test): Test => (subject, pattern) => {
-  const content = known(subject);
-  return content === undefined ? undefined : anyOf([content, content.replaceAll("/", "\\")].map((one) => test(text(one), pattern)));
-};
+const spellings =
+  (test: Test): Test =>
+  (subject, pattern) => {
+    const content = known(subject);
+    return content === undefined
+      ? undefined
+      : anyOf([content, content.replaceAll("/", "\\")].map((one) => test(text(one), pattern)));
+  };
 
 const TESTS: readonly (readonly [string, string, Test])[] = [
   ["eq", "ne", isEqual],
   ["contains", "notcontains", holds],
   ["in", "notin", (part, whole) => holds(whole, part)],
   ["match", "notmatch", spellings((subject, pattern) => matchesRegExp(pattern, subject, "i"))],
-  ["like", "notlike", spellings((subject, pattern) => (known(pattern) === undefined ? undefined : nameMatcher(toText(pattern).text)(toText(subject).text)))],
+  [
+    "like",
+    "notlike",
+    spellings((subject, pattern) =>
+      known(pattern) === undefined ? undefined : nameMatcher(toText(pattern).text)(toText(subject).text),
+    ),
+  ],
 ];
 
 const comparison =

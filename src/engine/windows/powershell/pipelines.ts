@@ -14,7 +14,8 @@ function argument(scanner: Scanner): Node {
   const isVariable = scanner.sees(/\$(?!\()/y);
   const value = primary(scanner);
   // Text that follows a variable makes one word with it. After a quote or a bracket it starts the next.
-  if (value && (!isVariable || scanner.sees(WORD_END) || scanner.sees(/\.\w|\[/y))) return accesses(scanner, value, start);
+  if (value && (!isVariable || scanner.sees(WORD_END) || scanner.sees(/\.\w|\[/y)))
+    return accesses(scanner, value, start);
   scanner.at = start;
   return bareWord(scanner);
 }
@@ -64,7 +65,7 @@ function command(scanner: Scanner, input?: Node): Node {
   }
   if (input) args.push(form.pair(form.literal("input"), input));
   const call: Node = { kind: "call", callee: form.library(operator === "." ? "source" : "command"), args, at, end };
-  return redirections.reduce((output, redirect) => redirect(output), call);
+  return redirections.reduce<Node>((output, redirect) => redirect(output), call);
 }
 
 function assignment(scanner: Scanner, operator: string, target: Node, isShared: boolean): Node {

@@ -55,7 +55,9 @@ export const WORD_END = /[\s;|&,(){}]|`\r?\n|$/y;
 export function bareWord(scanner: Scanner): Node {
   const parts: Node[] = [];
   while (!scanner.sees(WORD_END)) {
-    parts.push(special(scanner) ?? simpleString(scanner) ?? form.literal(scanner.take(/[^\s;|&,(){}`$'"]+|[^]/y) ?? ""));
+    parts.push(
+      special(scanner) ?? simpleString(scanner) ?? form.literal(scanner.take(/[^\s;|&,(){}`$'"]+|[^]/y) ?? ""),
+    );
   }
   return parts.length === 1 && parts[0]?.kind === "constant" ? parts[0] : form.template(parts);
 }

@@ -33,7 +33,8 @@ const statements = (scanner: Scanner, closer?: string): Node =>
   scanner.nested(() => gathered(statementList(scanner, closer).map(({ node }) => node)));
 
 const body = (scanner: Scanner): Node => (scanner.takeAhead(/\{/y) ? statements(scanner, "}") : form.SKIP);
-const condition = (scanner: Scanner): Node => (scanner.takeAhead(/\(/y) ? collapsed(statements(scanner, ")")) : form.UNREADABLE);
+const condition = (scanner: Scanner): Node =>
+  scanner.takeAhead(/\(/y) ? collapsed(statements(scanner, ")")) : form.UNREADABLE;
 
 /** Passes over attributes and types, and gives their text. */
 function attributes(scanner: Scanner): string {
@@ -51,7 +52,8 @@ function parameters(scanner: Scanner): Parameter[] {
   while (!scanner.lines().isDone && !scanner.take(/\)/y)) {
     const flag = /\[switch\]/i.test(attributes(scanner));
     const target = variable(scanner);
-    if (target) declared.push({ target, flag, fallback: scanner.takeAhead(/=/y) ? expression(scanner, false) : undefined });
+    if (target)
+      declared.push({ target, flag, fallback: scanner.takeAhead(/=/y) ? expression(scanner, false) : undefined });
     else scanner.at++;
   }
   return declared;
@@ -108,7 +110,8 @@ function cases(scanner: Scanner): Node {
   while (!scanner.lines().isDone && !scanner.take(/\}/y)) {
     if (scanner.take(/;/y)) continue;
     const label = primary(scanner) ?? form.literal(scanner.take(/[^\s{}]+/y) ?? "");
-    const isPlain = label.kind === "constant" && label.value.kind === "text" && /^(?!default$)[\w-]+$/i.test(label.value.text);
+    const isPlain =
+      label.kind === "constant" && label.value.kind === "text" && /^(?!default$)[\w-]+$/i.test(label.value.text);
     const test = isPlain ? form.operate("-eq", form.variable("_"), label) : form.UNREADABLE;
     arms.push(form.branch(test, form.repeat(body(scanner))));
   }
@@ -133,7 +136,8 @@ const STATEMENTS: Readonly<Record<string, (scanner: Scanner) => Node>> = {
   ...form.named("", "class enum", skipDefinition),
   ...form.named("", "begin process end clean", body),
   ...form.named("", "for while", (scanner: Scanner) => form.block([condition(scanner), form.repeat(body(scanner))])),
-  do: (scanner) => gathered([form.repeat(body(scanner)), scanner.takeAhead(/while|until/iy) ? condition(scanner) : form.SKIP]),
+  do: (scanner) =>
+    gathered([form.repeat(body(scanner)), scanner.takeAhead(/while|until/iy) ? condition(scanner) : form.SKIP]),
   trap: (scanner) => form.perhaps(body(scanner)),
   using: (scanner) => form.block([form.literal(scanner.take(/[^\r\n;]*/y) ?? ""), form.SKIP]),
   return: (scanner) => form.jump("return", rest(scanner)),
@@ -153,8 +157,12 @@ const GRAMMAR: Grammar = { statements, statement, scriptBlock };
 export function parsePowerShell(source: string): Node {
   const scanner = new Scanner(source, GRAMMAR);
   const declared = parameterBlock(scanner);
-  const shown = statementList(scanner).map(
-    ({ node, at, end }): Node => ({ kind: "call", callee: form.library("show"), args: [node], at, end }),
-  );
+  const shown = statementList(scanner).map(({ node, at, end }): Node => ({
+    kind: "call",
+    callee: form.library("show"),
+    args: [node],
+    at,
+    end,
+  }));
   return declared ? form.operate("main", form.lambda([...declared, ARGUMENTS], form.block(shown))) : form.block(shown);
 }
