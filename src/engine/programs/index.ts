@@ -3,7 +3,6 @@ import { gitPrograms } from "../git/program.ts";
 import type { Program, Programs } from "../step.ts";
 import { taskPrograms } from "../tasks/index.ts";
 import { languagePrograms } from "../languages/index.ts";
-import type { Program, Programs } from "../step.ts";
 import { windowsPrograms } from "../windows/index.ts";
 import { archivePrograms } from "./archives.ts";
 import { containerPrograms } from "./containers.ts";
