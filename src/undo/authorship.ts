@@ -1,4 +1,4 @@
-import { isWithin, nameOf } from "../engine/paths.ts";
+import { isWithin, parentOf } from "../engine/paths.ts";
 import type { Authorship } from "../engine/situation.ts";
 import { Budget } from "./budget.ts";
 import { contentsOf } from "./catalog.ts";
@@ -23,16 +23,25 @@ export function loadAuthorship(scope: UndoScope, conversation: string): Authorsh
   const identities = new Set(Object.values(baseline.stamps).map(({ identity }) => identity));
   const wasUnsaved = (path: string): boolean => unsaved.has(path) || isCovered(path, leftOut);
 
+  async function wereCommitted(paths: readonly string[]): Promise<boolean> {
+    for (const [git, group] of Map.groupBy(paths, (path) => job.gitAround(parentOf(path)))) {
+      const head = baseline?.repositories.find(({ root }) => root === git?.root)?.head;
+      if (!git || !head) return false;
+      const committed = new Set(await git.paths(["ls-tree", "-r", "-z", "--name-only", head], group));
+      if (!group.every((path) => committed.has(path))) return false;
+    }
+    return true;
+  }
+
   return {
     async madeFile(path) {
       if (!first.workspace.some((root) => path !== root && isWithin(path, root))) return false;
       if (path.includes("/.git/") || holdsEarlierWork.has(path) || isCovered(path, leftOut)) return false;
       // Earlier work can have been moved here: an unsaved file, a repository, or something from outside.
       const { found } = await survey(job, [path]);
-      return !found.some(({ path: inside, stats }) => {
-        if (!stats || identities.has(identityOf(stats))) return Boolean(stats);
-        return stats.birthtimeMs < first.time && nameOf(inside) === ".git";
-      });
+      if (found.some(({ stats }) => stats && identities.has(identityOf(stats)))) return false;
+      const older = found.filter(({ stats }) => stats && !stats.isDirectory() && stats.birthtimeMs < first.time);
+      return wereCommitted(older.map((item) => item.path));
     },
 
     async madeRef(repository, ref, tip) {

@@ -7,7 +7,8 @@ import type { Baseline, Contents, Entry, SavedRepository, Snapshot } from "./for
 import { saveRepository } from "./git-save.ts";
 import type { Git } from "./git.ts";
 import { type Job, startJob } from "./job.ts";
-import { loadLimits, type UndoScope } from "./scope.ts";
+import { loadLimits } from "./limits.ts";
+import type { UndoScope } from "./scope.ts";
 import type { SnapshotRequest } from "./snapshot.ts";
 import type { Found } from "./survey.ts";
 import { findUnsaved, type Unsaved } from "./unsaved.ts";

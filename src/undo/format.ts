@@ -52,6 +52,8 @@ const repositorySchema = z.object({
   refs: z.array(z.object({ ref: z.string(), tip: z.optional(objectId) })),
   /** Oldest first. One without a message was not in the list. */
   stashes: z.array(z.object({ tip: objectId, message: z.optional(z.string()) })),
+  /** The whole list of that time, oldest first, so that a stash returns to its place. */
+  stashOrder: z.array(objectId),
   /** Git packs with the objects that only the above lead to. */
   packs: z.array(blob),
 });

@@ -6,7 +6,7 @@ import { onDisk } from "./disk.ts";
 import type { SavedRepository } from "./format.ts";
 import { stagedThen } from "./git-plan.ts";
 import type { GitAtRisk } from "./git-save.ts";
-import type { Git } from "./git.ts";
+import type { Git, Stash } from "./git.ts";
 import type { Job } from "./job.ts";
 
 const REFLOG = ["-m", "belay undo"];
@@ -60,6 +60,20 @@ async function restoreIndex(job: Job, git: Git, saved: NonNullable<SavedReposito
   renameSync(temporary, index);
 }
 
+/** Git adds only at the top. So each newer stash is added again before its first entry is dropped, and none is ever missing. */
+async function insertStash(git: Git, stash: Stash, order: readonly string[]): Promise<void> {
+  const older = new Set(order.slice(0, order.indexOf(stash.tip)));
+  const listed = await git.stashes();
+  const place = listed.findIndex(({ tip }) => older.has(tip));
+  const newer = listed.slice(0, place < 0 ? undefined : place).reverse();
+  for (const { tip, message } of [stash, ...newer]) {
+    await git.run(["update-ref", "--create-reflog", "-m", message || "Restored", "refs/stash", tip]);
+    if (tip === stash.tip) continue;
+    const first = (await git.stashes()).findLastIndex((other) => other.tip === tip);
+    if (first > 0) await git.run(["stash", "drop", `stash@{${first}}`]);
+  }
+}
+
 export async function applyGitStep(job: Job, git: Git, saved: SavedRepository, step: GitStep): Promise<void> {
   if (step.kind === "index") return saved.index && restoreIndex(job, git, saved.index);
   if (step.kind === "branch") {
@@ -72,6 +86,6 @@ export async function applyGitStep(job: Job, git: Git, saved: SavedRepository, s
     const place = (await git.stashes()).findIndex(({ tip }) => tip === step.tip);
     if (place >= 0) await git.run(["stash", "drop", `stash@{${place}}`]);
   } else {
-    await git.run(["update-ref", "--create-reflog", "-m", step.message || "Restored", "refs/stash", step.tip]);
+    await insertStash(git, { tip: step.tip, message: step.message }, saved.stashOrder);
   }
 }

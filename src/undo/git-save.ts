@@ -81,6 +81,7 @@ export async function saveRepository(job: Job, git: Git, atRisk: GitAtRisk): Pro
     branch: atRisk.branch,
     refs: atRisk.refs.map(({ ref, tip }) => ({ ref, tip })),
     stashes: [...unlisted, ...listed.filter(({ tip }) => wanted.has(tip)).reverse()],
+    stashOrder: listed.map(({ tip }) => tip).reverse(),
     packs: await savePack(job, git, Buffer.concat(lists.flat())),
   };
 }

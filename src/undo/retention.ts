@@ -10,7 +10,8 @@ import { DOOMED } from "./blobs.ts";
 import { MEGABYTE } from "./budget.ts";
 import { recordPath, snapshotIds } from "./catalog.ts";
 import { blobsOf, CONTENTS_FORMAT, type Snapshot, SNAPSHOT_FORMAT } from "./format.ts";
-import { loadLimits, storePath } from "./scope.ts";
+import { loadLimits } from "./limits.ts";
+import { storePath } from "./scope.ts";
 
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;

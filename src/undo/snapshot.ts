@@ -13,7 +13,8 @@ import type { Entry, SavedRepository } from "./format.ts";
 import { companionsOfIndex, type GitAtRisk, saveRepository } from "./git-save.ts";
 import type { Git } from "./git.ts";
 import { gitAt, type Job, startJob } from "./job.ts";
-import { loadLimits, type UndoScope } from "./scope.ts";
+import { loadLimits } from "./limits.ts";
+import type { UndoScope } from "./scope.ts";
 import { type Found, survey } from "./survey.ts";
 
 /** Up to here, copying committed files is quicker than asking git about them. */
