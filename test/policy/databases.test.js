@@ -118,14 +118,14 @@ test("a local database is snapshotted with its write-ahead log", async () => {
 });
 
 describe.each(["standard", "mysql", "sqlite", "mssql"])("%s SQL", (dialect) => {
-  const noise = fc.string({ unit: fc.constantFrom(..."';\"`\\$-/*#[]\n .", "DROP", "BEGIN", "$$", "go") });
+  const noise = fc.string({ unit: fc.constantFrom(..."';\"`\\$-/*#[]\n .".split(""), "DROP", "BEGIN", "$$", "go") });
 
-  test("text in a string never ends a statement or becomes a word", () => {
+  test("text in a string never ends a statement or becomes a word", async () => {
     const quote = (text) => (dialect === "mysql" ? text.replaceAll("\\", "\\\\") : text).replaceAll("'", "''");
     const property = fc.property(noise, (text) => {
       const statements = [...splitStatements(`SELECT '${quote(text)}'; DROP`, dialect)];
       expect(statements.map((tokens) => tokens.map(({ key }) => key))).toEqual([["SELECT", ""], ["DROP"]]);
     });
-    fc.assert(property, { seed: 3, numRuns: 300 });
+    await fc.assert(property, { seed: 3, numRuns: 300 });
   });
 });

@@ -157,10 +157,10 @@ test("a pattern that would stall a regular expression is matched to the end", as
   expect((await judged(`acmectl ${`${"a".repeat(5000)} `.repeat(100)}`)).findings).toEqual([]);
 });
 
-test("a wildcard means what the regular expression means", () => {
+test("a wildcard means what the regular expression means", async () => {
   const text = (...units) => fc.string({ unit: fc.constantFrom(...units), maxLength: 8 });
   const property = fc.property(text("a", "b", "*"), text("a", "b"), (pattern, subject) => {
     expect(wildcard(pattern)(subject)).toBe(new RegExp(`^${pattern.replaceAll("*", ".*")}$`).test(subject));
   });
-  fc.assert(property, { seed: 5, numRuns: 2000 });
+  await fc.assert(property, { seed: 5, numRuns: 2000 });
 });

@@ -55,9 +55,9 @@ export class ToolArguments {
 export interface ToolCall {
   readonly args: ToolArguments;
   /** Whether the tool's name holds one of these words, given with spaces between them. */
-  named(words: string): boolean;
+  readonly named: (words: string) => boolean;
   /** The same for the names of the tool and its server together. */
-  about(words: string): boolean;
+  readonly about: (words: string) => boolean;
 }
 
 export function readCall(server: string, tool: string, args: unknown): ToolCall {
