@@ -38,13 +38,15 @@ export function sheetFinding(
   roots: readonly string[],
 ): SheetFinding {
   const items = loss ? lossItems(loss, roots) : [];
+  const listed = loss && items.length > 0 ? loss : undefined;
   return {
     rule,
-    detail: sentence(detail),
+    // The summary heads the list instead.
+    detail: sentence(listed ? detail.replace(`: ${listed.summary}`, "") : detail),
     reason,
     instead,
     route,
-    loss: loss && items.length > 0 ? { summary: sentence(loss.summary), items } : undefined,
+    loss: listed && { summary: sentence(listed.summary), items },
   };
 }
 

@@ -18,6 +18,10 @@ export const text = (value: string): unknown[] =>
       index % 2 ? html`<span class="hidden-text" title="Hidden characters">${part}</span>` : part,
     );
 
+/** A rule's own words, which put commands between backticks. */
+const prose = (value: string): unknown[] =>
+  value.split(/`([^`]+)`/).map((part, index) => (index % 2 ? html`<code>${text(part)}</code>` : text(part)));
+
 /** A scrolling box that costs the same for ten rows as for a hundred thousand. */
 export function rows<T>(
   kind: string,
@@ -72,9 +76,9 @@ export const finding = ({ rule, detail, reason, instead, route, loss }: SheetFin
     ${icon("warning")}
     <div>
       <h2>${text(detail)}</h2>
-      <p>${text(reason)} <span class="rule">${text(rule)}</span></p>
+      <p>${prose(reason)} <span class="rule">${text(rule)}</span></p>
       ${route.length > 0 ? html`<p class="quiet">Through <code>${text(route.join(" → "))}</code></p>` : nothing}
-      ${instead ? html`<p class="quiet">Advice for the agent: ${text(instead)}</p>` : nothing}
+      ${instead ? html`<p class="quiet">Advice for the agent: ${prose(instead)}</p>` : nothing}
       ${
         loss
           ? html`<h3>${text(loss.summary)}</h3>
