@@ -1,5 +1,6 @@
 import { parse as parseLeniently } from "jsonc-parser";
 import * as z from "zod/mini";
+import { $ZodError } from "zod/v4/core";
 import type { Caller } from "../store/caller.ts";
 import { type Adapter, type Envelope, type Payload, SHORT_DEADLINE_MS } from "./adapter.ts";
 import { antigravity } from "./adapters/antigravity.ts";
@@ -69,7 +70,7 @@ function readEvent(host: HostId, payload: Payload | undefined, caller: Caller): 
     return decode(host, ADAPTERS[host], payload, caller);
   } catch (error) {
     const cause =
-      error instanceof z.core.$ZodError
+      error instanceof $ZodError
         ? `${error.issues.map(({ path }) => path.join(".")).join(", ")} is missing or of another type`
         : (error as Error).message;
     return { kind: "unreadable", problem: `The payload has an unknown shape (${cause}).` };

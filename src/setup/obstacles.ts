@@ -2,11 +2,12 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Node } from "jsonc-parser";
-import type { HostId } from "../hosts/protocol.ts";
+import { HOST_NAMES, type HostId } from "../hosts/protocol.ts";
 import { type Caller, userHome } from "../store/caller.ts";
 import { readExactText } from "../store/changes.ts";
 import { codexObstacle } from "./codex-approval.ts";
 import { childOf, nodeAt, parseJsonc } from "./jsonc.ts";
+import type { Registration } from "./registrations.ts";
 import { installedRegistration } from "./state.ts";
 
 type Switch = readonly [file: string, key: readonly string[], off: boolean];
@@ -64,12 +65,26 @@ function malformedNeighbours(path: string): string[] {
     );
 }
 
-export function findObstacles(caller: Caller, host: HostId): string[] {
-  const registration = installedRegistration(caller, host);
-  const own = host === "codex" ? [codexObstacle(registration) ?? []].flat() : [];
-  return [
-    ...own,
-    ...(host === "antigravity" ? malformedNeighbours(registration.path) : []),
-    ...workspaceSwitches(caller, host),
-  ];
+/** Belay keeps a file's comments, but some hosts skip a file that has any. Claude Code allows a byte order mark. */
+function notPlainJson(path: string, host: HostId): string[] {
+  const text = readExactText(path) ?? "{}";
+  try {
+    JSON.parse(host === "claude-code" ? text.replace(/^\uFEFF/, "") : text);
+    return [];
+  } catch {
+    const extras = host === "codex" && text.startsWith("\uFEFF") ? "byte order mark" : "comments and trailing commas";
+    return [`${HOST_NAMES[host]} skips ${path}, because it is not plain JSON. Remove its ${extras}.`];
+  }
 }
+
+function ownObstacles(host: HostId, registration: Registration): string[] {
+  const { path } = registration;
+  if (host === "antigravity") return malformedNeighbours(path);
+  if (host === "claude-code") return notPlainJson(path, host);
+  return host === "codex" ? [...notPlainJson(path, host), codexObstacle(registration) ?? []].flat() : [];
+}
+
+export const findObstacles = (caller: Caller, host: HostId): string[] => [
+  ...ownObstacles(host, installedRegistration(caller, host)),
+  ...workspaceSwitches(caller, host),
+];

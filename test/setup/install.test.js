@@ -237,13 +237,23 @@ describe("a broken entry", () => {
 
 describe("what keeps a host from calling", () => {
   test("a workspace's switch for all hooks is named", async () => {
-    using home = makeHome();
+    using home = makeHome({ [CLAUDE]: "\uFEFF{}" });
     await home.install(["claude-code"]);
     expect(findObstacles(home.caller, "claude-code")).toEqual([]);
     writeFiles(home.workspace, { ".claude/settings.local.json": '{ "disableAllHooks": true }' });
     expect(findObstacles(home.caller, "claude-code")).toEqual([
       expect.stringMatching(/disableAllHooks.*settings\.local/),
     ]);
+  });
+
+  test.each([
+    ["claude-code", CLAUDE, "{ /* mine */ }", "comments"],
+    ["claude-code", CLAUDE, '{ "model": "opus", }', "trailing commas"],
+    ["codex", ".codex/hooks.json", "\uFEFF{}", "byte order mark"],
+  ])("%s is known to skip %s when it is %j", async (host, file, text, cure) => {
+    using home = makeHome({ [file]: text });
+    await home.install([host]);
+    expect(findObstacles(home.caller, host)[0]).toMatch(new RegExp(`not plain JSON.*${cure}`));
   });
 
   test("a neighbour that makes Antigravity drop the file is named", async () => {
