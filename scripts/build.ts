@@ -20,7 +20,14 @@ const forWebview: BuildOptions = { bundle: true, target: "chrome142", minify: tr
 
 const bundles: BuildOptions[] = [
   { ...forNode, entryPoints: ["src/cli/main.ts"], outfile: "dist/cli.js" },
-  { ...forNode, entryPoints: ["src/hook/main.ts"], outfile: "dist/hook.js" },
+  { ...forNode, entryPoints: ["src/hook/start.ts"], outfile: "dist/hook.js" },
+  // A script that start.ts compiles has no `import()`.
+  {
+    ...forNode,
+    entryPoints: ["src/hook/main.ts"],
+    outfile: "dist/hook-main.js",
+    supported: { "dynamic-import": false },
+  },
   { ...forNode, entryPoints: ["src/extension/uninstall.ts"], outfile: "dist/uninstall.cjs" },
   { ...forWebview, entryPoints: ["src/webview/main.ts", "src/webview/panel.css"], outdir: "dist/webview" },
 ];

@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 import { once } from "../engine/remember.ts";
 import type { Conversation } from "../hosts/protocol.ts";
 import { belayHome, type Caller } from "../store/caller.ts";
-import { sha256 } from "../store/hash.ts";
+import { fileNameFor } from "../store/file-name.ts";
 import { readState, writeState } from "../store/state-file.ts";
 import { findWorkspace } from "../workspace/index.ts";
 import { removeOlderThan } from "./tidy.ts";
@@ -22,7 +22,7 @@ export interface Pin {
 /** For a conversation whose host names no workspace, or only the home folder. */
 export function findPin(caller: Caller, { id, cwd }: Conversation): Pin {
   const folder = join(belayHome(caller), "workspaces");
-  const path = id && join(folder, `${sha256(id).slice(0, 32)}.json`);
+  const path = id && join(folder, `${fileNameFor(id)}.json`);
   const pinned = path ? readState(path, pinFormat()).value : undefined;
   if (pinned && pinned.roots.length > 0) return pinned;
   if (cwd === undefined) return { roots: [] };

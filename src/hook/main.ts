@@ -1,15 +1,43 @@
-import { join } from "node:path";
+// Becomes dist/hook-main.js, which start.ts loads.
+import { dirname, join } from "node:path";
+import { answerHook } from "../guard/answer.ts";
+import { PROBE_CONVERSATION } from "../guard/staged.ts";
+import { removeOlderThan } from "../guard/tidy.ts";
 import { HOST_IDS, isHostId } from "../hosts/protocol.ts";
+import { shellPayload } from "../hosts/staged.ts";
 import { thisProcess } from "../store/caller.ts";
+import { errorMessage } from "../store/errors.ts";
+import { writePrivate } from "../store/private-files.ts";
 import { runHook } from "./run.ts";
 
-async function main([name = "", argument = ""]: readonly string[]): Promise<void> {
-  if (isHostId(name)) return runHook(name, join(__dirname, "hook.js"));
-  if (name === "undo-work") return (await import("../undo/conversations.ts")).runUndoWork(thisProcess(), argument);
-  throw new Error(`Name the host: ${HOST_IDS.join(", ")}.`);
+const CACHE_LIFE_MS = 7 * 24 * 60 * 60_000;
+
+/** Only judged, to have V8 compile what everyday calls use. */
+const EVERYDAY = `cd "$PWD" && git status --short; grep -rn "a b" src 2>&1 | head -20 >/dev/null || npm test`;
+
+const hookProgram = join(__dirname, "hook.js");
+
+/** Gives the exit code. */
+export async function main([name = "", argument = ""]: readonly string[]): Promise<number> {
+  try {
+    if (isHostId(name)) return await runHook(name, hookProgram);
+    if (name !== "undo-work") throw new Error(`Name the host: ${HOST_IDS.join(", ")}.`);
+    await (await import("../undo/conversations.ts")).runUndoWork(thisProcess(), argument);
+    return 0;
+  } catch (error) {
+    console.error(`belay: ${errorMessage(error)}`);
+    return 1;
+  }
 }
 
-main(process.argv.slice(2)).catch((error: unknown) => {
-  console.error(`belay: ${error instanceof Error ? error.message : String(error)}`);
-  process.exitCode = 1;
-});
+export async function rehearse(): Promise<void> {
+  const call = { id: "rehearsal", conversation: PROBE_CONVERSATION, cwd: __dirname, command: EVERYDAY };
+  for (const host of HOST_IDS) {
+    await answerHook(host, Buffer.from(JSON.stringify(shellPayload(host, call))), thisProcess(), { hookProgram });
+  }
+}
+
+export function keepCodeCache(path: string, cache: Uint8Array): void {
+  removeOlderThan(dirname(path), CACHE_LIFE_MS);
+  writePrivate(path, cache);
+}

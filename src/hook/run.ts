@@ -35,12 +35,12 @@ function writeAll(descriptor: number, text: string): void {
   for (let done = 0; done < bytes.length;) done += whenReady(() => writeSync(descriptor, bytes, done));
 }
 
-/** Answers the payload on stdin and ends the process, also when work that overran the deadline is still going. */
-export async function runHook(host: HostId, hookProgram: string): Promise<never> {
+/** Answers the payload on stdin, and gives the code to exit with at once. */
+export async function runHook(host: HostId, hookProgram: string): Promise<number> {
   const parent = process.ppid;
   const options = { hookProgram, startedAt: 0, isAbandoned: () => process.ppid !== parent };
   const output = await answerHook(host, readPayload(), thisProcess(), options);
   writeAll(1, output?.stdout ?? "");
   writeAll(2, output?.stderr ?? "");
-  process.exit(output?.exitCode);
+  return output?.exitCode ?? 0;
 }

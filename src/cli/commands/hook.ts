@@ -9,5 +9,8 @@ export function addHookCommand(program: Command): void {
     .description("answer one hook payload on stdin, as the installed hook would")
     .addArgument(new Argument("<host>", "the agent host that sent it").choices(HOST_IDS))
     .addHelpText("after", examples("belay hook claude-code < payload.json"))
-    .action(async (host: HostId) => (await import("../../hook/run.ts")).runHook(host, join(__dirname, "hook.js")));
+    .action(async (host: HostId) => {
+      const { runHook } = await import("../../hook/run.ts");
+      process.exit(await runHook(host, join(__dirname, "hook.js")));
+    });
 }
