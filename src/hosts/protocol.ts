@@ -77,5 +77,5 @@ export interface HookOutput {
 /** One payload, read, with the way to answer whoever sent it. */
 export interface Exchange {
   readonly event: HookEvent;
-  encode(answer: Answer): HookOutput;
+  readonly encode: (answer: Answer) => HookOutput;
 }

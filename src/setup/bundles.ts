@@ -1,7 +1,7 @@
 // Hooks never point into an extension or package folder, which moves with each update. They use a copy in Belay's home.
 import { createHash } from "node:crypto";
 import { chmodSync, existsSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
-import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
+import { basename, delimiter, dirname, isAbsolute, join, relative } from "node:path";
 import { compareVersions } from "compare-versions";
 import { belayHome, type Caller } from "../store/caller.ts";
 import { unlessMissing } from "../store/errors.ts";
@@ -81,7 +81,9 @@ export function serve(caller: Caller, owners: readonly RecordedOwner[]): void {
       rmSync(path, { recursive: true, force: true });
     return;
   }
-  ensureFile(runtimes, `${runtimesOf(owners).join("\n")}\n`);
+  // cmd garbles a user's name that is not ASCII, and a path relative to Belay's home leaves the name out.
+  const spell = (path: string): string => (caller.platform === "win32" ? relative(belayHome(caller), path) : path);
+  ensureFile(runtimes, `${runtimesOf(owners).map(spell).join("\n")}\n`);
   ensureFile(launcherPath(caller), readFileSync(join(bundlesFolder(caller), serving.bundle, OWN_LAUNCHER)), 0o700);
   for (const name of listFolder(bundlesFolder(caller))) {
     // A held call may still load parts of the bundle that served until now, so that one goes next time.

@@ -50,7 +50,10 @@ set "ELECTRON_RUN_AS_NODE=1"
 "%belay_runtime%" "%belay_hook%" %*
 exit /b %ERRORLEVEL%
 :find
-for /f "usebackq delims=" %%R in ("%BELAY_HOME%\\${RUNTIMES_FILE}") do if not defined belay_runtime if exist "%%R" set "belay_runtime=%%R"
+for /f "usebackq delims=" %%R in ("%BELAY_HOME%\\${RUNTIMES_FILE}") do (
+  if not defined belay_runtime if exist "%BELAY_HOME%\\%%R" set "belay_runtime=%BELAY_HOME%\\%%R"
+  if not defined belay_runtime if "%%R"=="%%~fR" if exist "%%R" set "belay_runtime=%%R"
+)
 exit /b 0
 `.replaceAll("\n", "\r\n");
 

@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { HOST_IDS } from "../../src/hosts/protocol.ts";
@@ -162,6 +171,14 @@ describe("on Windows", () => {
     expect(home.command("antigravity")).toBe(
       `if exist ${launcher} (call ${launcher} antigravity before-tool) & exit 0`,
     );
+  });
+
+  test("neither the launcher nor its list of runtimes spells a user's name, which cmd could garble", async () => {
+    using home = makeHome({}, { platform: "win32", name: "Zoë" });
+    await home.install(["codex"], home.owner("editor", "1.0.0", { runtime: join(home.home, "Programs/Code.exe") }));
+    const read = (name) => readFileSync(join(home.home, ".belay", name), "utf8");
+    expect(read("bin/belay-hook.cmd")).toMatch(/^(?:[ -~]*\r\n)+$/);
+    expect(read("runtimes.txt")).toBe("../Programs/Code.exe\n");
   });
 
   test("a path that Antigravity's command cannot hold is refused", () => {
