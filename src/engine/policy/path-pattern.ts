@@ -1,4 +1,5 @@
 import { below, isWithin } from "../paths.ts";
+import { once } from "../remember.ts";
 import { anyOf, fills, GAP, type Sequence } from "./wildcards.ts";
 
 /** A path taken apart for matching. */
@@ -41,14 +42,23 @@ function compile(pattern: string): LocationTest {
   if (parts.length === 1 && typeof first === "function") return ({ names }) => first(names.at(-1) ?? "");
   const sequence: Sequence = pattern.startsWith("~/") ? parts.slice(1) : [GAP, ...parts];
   if (pattern.startsWith("~/")) return ({ belowHome }) => belowHome !== undefined && fills(sequence, belowHome);
-  // Most paths lack the first name, which is far quicker to see.
-  return ({ names }) => (typeof first !== "function" || names.some(first)) && fills(sequence, names);
+  return ({ names }) => fills(sequence, names);
 }
 
+/** Names of which a matching path must hold one. */
+const keyNames = (pattern: string): string[] =>
+  (namesOf(pattern).find((name) => name !== "~" && name !== "**") ?? "*").split("|");
+
 function compileList(patterns: readonly string[]): LocationTest {
-  const included = patterns.filter((pattern) => !pattern.startsWith("!")).map(compile);
-  const excluded = patterns.filter((pattern) => pattern.startsWith("!")).map((pattern) => compile(pattern.slice(1)));
-  return (location) => included.some((test) => test(location)) && !excluded.some((test) => test(location));
+  const [wanted, unwanted] = [patterns.filter((text) => text[0] !== "!"), patterns.filter((text) => text[0] === "!")];
+  const included = once(() => wanted.map(compile));
+  const excluded = once(() => unwanted.map((pattern) => compile(pattern.slice(1))));
+  // Nearly every path fails this, so the patterns are seldom even compiled.
+  const isKeyName = anyOf(wanted.flatMap(keyNames));
+  return (location) =>
+    location.names.some(isKeyName) &&
+    included().some((test) => test(location)) &&
+    !excluded().some((test) => test(location));
 }
 
 /** Whether a place fits one of the patterns and none that starts with `!`. Compiled on first use. */
