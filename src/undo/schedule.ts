@@ -2,7 +2,7 @@
 import { statSync } from "node:fs";
 import type { Authorship } from "../engine/situation.ts";
 import type { Caller } from "../store/caller.ts";
-import { sha256 } from "../store/hash.ts";
+import { fileNameFor } from "../store/file-name.ts";
 import { storePath, type UndoScope } from "./scope.ts";
 
 /** No pause between checkpoints is this long, so a later time means that the clock was set back. */
@@ -19,7 +19,7 @@ export interface CheckpointCall {
 
 /** The time of this file says when the conversation's next checkpoint is due. */
 export const conversationPath = (caller: Caller, conversation: string): string =>
-  storePath(caller, "conversations", `${sha256(conversation).slice(0, 32)}.json`);
+  storePath(caller, "conversations", `${fileNameFor(conversation)}.json`);
 
 /** Costs one `stat`. The `first` holds up the call; a `later` one only starts a process. */
 export function checkpointDue(caller: Caller, conversation: string): "first" | "later" | undefined {
