@@ -5,6 +5,7 @@ import { errorMessage } from "../store/errors.ts";
 import { tell, type Context } from "./context.ts";
 import { askToPause, goAway } from "./modes.ts";
 import type { ActivityRow, ActivityView } from "./views/activity.ts";
+import type { ActivityEvent } from "./views/events.ts";
 import { explain } from "./views/explain.ts";
 import { pickFilter } from "./views/filter.ts";
 import type { Row } from "./views/tree.ts";
@@ -13,6 +14,12 @@ const hooks = () => import("./hooks.ts");
 const pickers = () => import("./pick-snapshot.ts");
 const policy = () => import("./policy.ts");
 const restore = () => import("./restore.ts");
+
+/** The editor passes no row when the view was redrawn under the click. */
+const onRow =
+  <Subject>(run: (subject: Subject) => unknown) =>
+  (row?: Row<Subject>): unknown =>
+    row?.subject ? run(row.subject) : tell("Information", "The list changed just as you clicked. Try again.");
 
 function commandTable(context: Context, activity: ActivityView): Record<string, (argument: never) => unknown> {
   const { caller, panel } = context;
@@ -29,17 +36,16 @@ function commandTable(context: Context, activity: ActivityView): Record<string, 
     resume: () => pause(caller, 0),
     startAway: () => goAway(context),
     endAway: () => endAway(caller),
-    revokePermission: ({ subject }: Row<string>) => subject && revokePermission(caller, subject),
+    revokePermission: onRow((id: string) => revokePermission(caller, id)),
 
     filterActivity: async () => activity.setFilter(await pickFilter()),
     clearFilter: () => activity.setFilter(undefined),
     showOlder: () => activity.showOlder(),
-    explain: ({ subject }: ActivityRow) => subject && explain(context, subject),
-    showDiff: async ({ subject }: ActivityRow) =>
-      subject?.snapshot
-        ? (await restore()).previewSnapshot(context, subject.snapshot)
-        : subject && explain(context, subject),
-    undo: async ({ subject }: ActivityRow) => subject?.snapshot && (await restore()).undoNow(context, subject.snapshot),
+    explain: onRow((event: ActivityEvent) => explain(context, event)),
+    showDiff: onRow(async (event: ActivityEvent) =>
+      event.snapshot ? (await restore()).previewSnapshot(context, event.snapshot) : explain(context, event),
+    ),
+    undo: onRow(async ({ snapshot }: ActivityEvent) => snapshot && (await restore()).undoNow(context, snapshot)),
     restore: async () => (await pickers()).pickSnapshot(context),
     undoConversation: async (row?: ActivityRow) =>
       row?.subject?.conversation

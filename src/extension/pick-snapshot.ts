@@ -23,7 +23,7 @@ export async function pickSnapshot(context: Context): Promise<void> {
     description: [
       inert(agentName(snapshot.agent)),
       when(snapshot.time),
-      counted(snapshot.files, "file"),
+      ...(snapshot.files > 0 ? [counted(snapshot.files, "file")] : []),
       ...(isUndone(context.caller, snapshot.id) ? ["undone"] : []),
     ].join(" · "),
   }));

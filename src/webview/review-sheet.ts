@@ -43,7 +43,7 @@ export class ReviewSheet extends LitElement {
 
   protected override firstUpdated(): void {
     // Only someone who is already working in the panel has their focus moved, and never onto a button.
-    if (document.hasFocus()) this.querySelector("main")?.focus();
+    if (document.hasFocus()) this.querySelector("h1")?.focus();
   }
 
   protected override render(): TemplateResult {
@@ -51,7 +51,7 @@ export class ReviewSheet extends LitElement {
     return html`
       <main tabindex="0" aria-labelledby="title">
         <header>
-          <h1 id="title">${text(title)}</h1>
+          <h1 id="title" tabindex="-1">${text(title)}</h1>
           <p class="quiet">${text(subtitle)}</p>
         </header>
         ${quote ? titled(quote.heading, html`<blockquote>${text(quote.text)}</blockquote>`) : nothing}

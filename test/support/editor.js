@@ -21,6 +21,7 @@ const QUIET_WINDOW = {
   "workbench.tips.enabled": false,
   "chat.disableAIFeatures": true,
   "git.enabled": false,
+  "telemetry.telemetryLevel": "off",
 };
 
 /** Packages what is built now. */

@@ -65,6 +65,8 @@ export class ReviewPanel implements vscode.Disposable {
   }
 
   #reveal(viewColumn: vscode.ViewColumn, preserveFocus: boolean): void {
+    // They would lie over the answers. They stay in the notification centre.
+    void vscode.commands.executeCommand("notifications.hideToasts");
     if (this.#view) return this.#view.reveal(viewColumn, preserveFocus);
     const assets = vscode.Uri.joinPath(this.#root, "dist", "webview");
     // Kept alive while hidden, since an agent waits for as long as it takes to come back.

@@ -1,4 +1,6 @@
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
+import { errorMessage } from "../../store/errors.ts";
 import { inert, visible } from "../visible-text.ts";
 import { clip, oneLine } from "../wording.ts";
 
@@ -35,27 +37,48 @@ export class Row<Subject> extends vscode.TreeItem {
   }
 }
 
-/** A view whose rows are read only while it can be seen. */
+/**
+ * A view whose rows are read only while it can be seen. The editor forgets the old rows as soon as it hears of a
+ * change, and a click on one is then lost. So it hears only of real changes, and only once the new rows are ready.
+ */
 export class Tree<Subject> implements vscode.Disposable {
   readonly view: vscode.TreeView<Row<Subject>>;
   readonly #changed = new vscode.EventEmitter<void>();
+  readonly #read: () => Promise<readonly Row<Subject>[]>;
+  #rows: Promise<readonly Row<Subject>[]> | undefined;
+  #refreshes = 0;
 
   constructor(id: string, roots: () => readonly Row<Subject>[] | Promise<readonly Row<Subject>[]>) {
+    this.#read = async () => {
+      try {
+        return await roots();
+      } catch (error) {
+        return [new Row({ id: "fault", label: errorMessage(error), icon: "warning" })];
+      }
+    };
     this.view = vscode.window.createTreeView<Row<Subject>>(id, {
       treeDataProvider: {
         onDidChangeTreeData: this.#changed.event,
         getTreeItem: (row) => row,
-        getChildren: async (row) => [...(row?.children ?? (await roots()))],
+        getChildren: async (row) => [...(row?.children ?? (await (this.#rows ??= this.#read())))],
       },
     });
   }
 
   refresh(): void {
-    this.#changed.fire();
+    void this.#update(++this.#refreshes);
   }
 
   dispose(): void {
     this.view.dispose();
     this.#changed.dispose();
+  }
+
+  async #update(refresh: number): Promise<void> {
+    const rows = this.view.visible ? await this.#read() : undefined;
+    const isSame = rows && isDeepStrictEqual(rows, await this.#rows);
+    if (isSame || refresh !== this.#refreshes) return;
+    this.#rows = rows && Promise.resolve(rows);
+    this.#changed.fire();
   }
 }
