@@ -76,11 +76,13 @@ async function takeInventory(job: Job, atRisk: AtRisk): Promise<Inventory> {
   return { found, committed, toStore, repositories };
 }
 
+/** `HEAD` stands for the branch that is checked out, which then is also to be checked out again. */
 async function resolveRefs(git: Git, { index, refs }: RepositoryAtRisk): Promise<GitAtRisk> {
   const isStash = ({ ref }: { readonly ref: string }): boolean => ref.startsWith("stash@{");
   const head = refs.some(({ ref }) => ref === "HEAD") ? await git.branch() : undefined;
   return {
     index,
+    branch: head,
     refs: refs
       .filter((item) => !isStash(item))
       .map((item) => (item.ref === "HEAD" && head ? { ...item, ref: head } : item)),
