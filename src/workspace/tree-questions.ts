@@ -90,16 +90,18 @@ function parseIndex(listing: string, root: string): Index & { readonly hidden: r
   });
   const namesWithin = (path: string): readonly string[] => pathsWithin(names(), below(path, root));
   const records = `\0${listing}`;
+  const hidden = Array.from(records.matchAll(HIDDEN), ([, tag, id = "", name = ""]) => ({
+    path: join(root, name),
+    id,
+    skipped: tag !== "h",
+  }));
   return {
     has: (path) => includesPath(names(), below(path, root)),
     within: (path) => namesWithin(path).map((name) => join(root, name)),
     count: (path) => namesWithin(path).length,
     submodules: Array.from(records.matchAll(SUBMODULE), ([, name = ""]) => join(root, name)),
-    hidden: Array.from(records.matchAll(HIDDEN), ([, tag, id = "", name = ""]) => ({
-      path: join(root, name),
-      id,
-      skipped: tag !== "h",
-    })),
+    hidden,
+    assumed: hidden.flatMap(({ path, skipped }) => (skipped ? [] : [path])),
   };
 }
 
@@ -150,6 +152,7 @@ export function treeQuestions(git: Git, disk: Disk, root: string): TreeQuestions
           ...statuses.get(path),
           path,
           working: "modified",
+          hidden: true,
           skipped,
         });
       }

@@ -89,7 +89,6 @@ describe("what a finding says", () => {
       git push -u origin HEAD
       git pull --rebase
       git fetch
-      git stash -u
       git stash pop
       git branch -vv
       git branch -d merged
@@ -246,6 +245,7 @@ test("unusual names, and edits that git is told not to look at, are seen", async
   writeFiles(join(sandbox.workspace, "more"), files("new\n"));
   const lost = async (command) =>
     (await verdictIn(sandbox, command)).findings[0].loss.files.map(({ path }) => path).sort();
+  expect(await lost("git stash")).toHaveLength(3);
   expect(await lost("git checkout .")).toEqual(names.map((name) => join(sandbox.workspace, name)).sort());
   expect(await lost("git clean -f 'more/*'")).toEqual(
     names.map((name) => join(sandbox.workspace, "more", name)).sort(),

@@ -22,7 +22,7 @@ export const isTracked = ({ working }: PathStatus): boolean => working !== "untr
 export const isIgnoreFile = (path: string): boolean => nameOf(path) === ".gitignore" || path.endsWith("/info/exclude");
 
 export const isReached = (change: Change, reach: Reach): boolean =>
-  !change.skipped &&
+  !change.hidden &&
   (isTracked(change) || reach === "ignored" || (reach === "untracked" && change.working === "untracked"));
 
 export const changesIn = (status: Status<Change>, selection: Selection): Change[] =>

@@ -96,12 +96,15 @@ export async function overwriteFiles(overwrite: Overwrite, call: GitCall, reposi
 }
 
 /** Rewriting the index loses staged content that the file on disk no longer holds. That earns a snapshot. */
-export async function unstage(pathspec: Pathspec, call: GitCall, repository: Repository): Promise<void> {
-  const { step } = call;
+export async function riskIndex(pathspec: Pathspec, { step }: GitCall, repository: Repository): Promise<void> {
   const tree = await workingTree(repository, { scope: pathspec.scope, others: false, edits: true }, step);
   if (changesIn(tree, pathspec).some(({ index, working }) => index === "staged" && working !== "same")) {
     const repositories = [{ root: repository.root, index: true, refs: [] }];
     step.emit({ kind: "discard", atRisk: { paths: [], repositories, onlyCopy: true } });
   }
+}
+
+export async function unstage(pathspec: Pathspec, call: GitCall, repository: Repository): Promise<void> {
+  await riskIndex(pathspec, call, repository);
   note(call, { kind: "unstage", selection: pathspec });
 }

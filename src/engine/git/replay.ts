@@ -3,7 +3,7 @@ import { isWithin } from "../paths.ts";
 import { once } from "../remember.ts";
 import { type Change, isIgnoreFile, isReached, isTracked, stateOf } from "./change.ts";
 import type { GitEvent, Reach, Recalled, Selection } from "./notes.ts";
-import type { Commit, Index, Repository, TreeChange } from "./repository.ts";
+import { type Commit, type Index, type Repository, statusCovering, type TreeChange } from "./repository.ts";
 
 export interface Stash {
   /** One that exists now, with its place in today's list. */
@@ -91,9 +91,14 @@ export class Replay {
 
   #uncommit(changes: readonly TreeChange[]): void {
     for (const { path, kind } of changes) {
-      const working = this.changes.get(path)?.working ?? "same";
-      if (kind !== "deleted")
+      if (kind !== "deleted") {
+        const working = this.changes.get(path)?.working ?? "same";
         this.changes.set(path, { path, working, index: "staged", committed: kind === "modified" });
+        continue;
+      }
+      // The commit that is now the last one has this file, which git did not track before.
+      const known = statusCovering({ at: (at) => this.changes.get(at) }, path);
+      if (known) this.changes.set(path, { path, working: known.working, index: "rearranged", committed: true });
     }
   }
 

@@ -10,6 +10,8 @@ export interface PathStatus {
   readonly committed: boolean;
   /** An ignored folder or a nested repository, whose files git does not list. */
   readonly folder?: boolean;
+  /** Edited, but marked so that git does not see it. No commit or stash takes it in. */
+  readonly hidden?: boolean;
   /** Marked skip-worktree, so git leaves the file alone. */
   readonly skipped?: boolean;
 }
@@ -21,7 +23,10 @@ export interface Status<Entry extends PathStatus = PathStatus> {
 }
 
 /** The path's own status, or that of the folder which git lists in its place. */
-export function statusCovering<Entry extends PathStatus>(status: Status<Entry>, path: string): Entry | undefined {
+export function statusCovering<Entry extends PathStatus>(
+  status: Pick<Status<Entry>, "at">,
+  path: string,
+): Entry | undefined {
   for (let at = path; !isRoot(at); at = parentOf(at)) {
     const found = status.at(at);
     if (found && (at === path || found.folder)) return found;
@@ -38,6 +43,8 @@ export interface Index {
   within(path: string): string[];
   count(path: string): number;
   readonly submodules: readonly string[];
+  /** Files marked assume-unchanged. */
+  readonly assumed: readonly string[];
 }
 
 export interface TreeChange {

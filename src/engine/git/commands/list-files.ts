@@ -3,6 +3,7 @@ import { below } from "../../paths.ts";
 import { type Options, parseOptions } from "../../programs/options.ts";
 import { isKnown, type Stream } from "../../text.ts";
 import type { GitCall, GitCommands } from "../call.ts";
+import { filesOf } from "../ignored.ts";
 import { listing } from "../listing.ts";
 import { parsePathspec } from "../pathspec.ts";
 import { type Change, changesIn, isTracked } from "../change.ts";
@@ -32,7 +33,8 @@ function listFiles(args: readonly string[], call: GitCall): Promise<Stream | und
     const listsIndex = options.has("c", "cached") || !options.has("m", "modified", "d", "deleted", "o", "others");
     const tracked = listsIndex ? pathspec.scope.flatMap((path) => tree.index.within(path)) : [];
     const changed = changesIn(tree, pathspec).filter(isListed);
-    const paths = [...tracked.filter((path) => pathspec.matches(path)), ...changed.map(({ path }) => path)];
+    const listed = options.has("directory") ? changed.map(({ path }) => path) : await filesOf(changed, step);
+    const paths = [...tracked.filter((path) => pathspec.matches(path)), ...listed];
     return paths.map((path) => posix.relative(step.cwd, path));
   });
 }

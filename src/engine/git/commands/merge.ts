@@ -1,7 +1,7 @@
 import { join } from "../../paths.ts";
 import { type Options, parseOptions } from "../../programs/options.ts";
 import { type GitCall, type GitCommand, type GitCommands, note } from "../call.ts";
-import { overwriteFiles, overwriteIgnored, treeChanges } from "../overwrite.ts";
+import { overwriteFiles, overwriteIgnored, riskIndex, treeChanges } from "../overwrite.ts";
 import { everything } from "../pathspec.ts";
 import { Refs } from "../refs.ts";
 import { runFromRoot } from "../run.ts";
@@ -39,7 +39,10 @@ async function bringIn(revision: string | undefined, call: GitCall): Promise<voi
   if (!repository || revision === undefined) return;
   const refs = await Refs.at(repository, call.step);
   const tip = await refs.tip(revision);
-  if (tip) await overwriteIgnored(await treeChanges(await refs.tip("HEAD"), tip, repository), call, repository);
+  if (!tip) return;
+  await overwriteIgnored(await treeChanges(await refs.tip("HEAD"), tip, repository), call, repository);
+  // After a failed merge or an autostash git puts the files back, but not what was staged.
+  await riskIndex(everything(repository), call, repository);
 }
 
 function resumable(command: string, start?: (options: Options, call: GitCall) => Promise<void>): GitCommand {

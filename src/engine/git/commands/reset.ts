@@ -21,7 +21,10 @@ async function uncommit(revision: string, call: GitCall, repository: Repository)
   const moves = [{ ref: refs.head, to }];
   const { commits, made } = await strandedBy(moves, refs, repository);
   await riskRefs(moves, commits, { repository, step, asks: false });
-  note(call, { kind: "uncommit", changes: commits.length > 0 ? await treeChanges(to, from, repository) : [], made });
+  const changes = (await treeChanges(to, from, repository)).filter(
+    ({ kind }) => commits.length > 0 || kind === "deleted",
+  );
+  note(call, { kind: "uncommit", changes, made });
   note(call, { kind: "point", ref: "HEAD", revision });
 }
 

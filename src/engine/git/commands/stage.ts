@@ -1,9 +1,8 @@
-import { isRemade } from "../../loss/remade.ts";
-import { join } from "../../paths.ts";
 import { parseOptions } from "../../programs/options.ts";
 import type { Step } from "../../step.ts";
 import { isKnown } from "../../text.ts";
 import { type GitCall, type GitCommands, isOn, note } from "../call.ts";
+import { filesOf } from "../ignored.ts";
 import type { Reach } from "../notes.ts";
 import { everything, parsePathspec, type Pathspec, pathspecTexts } from "../pathspec.ts";
 import type { Repository } from "../repository.ts";
@@ -11,21 +10,8 @@ import { mayBeSecret } from "../secrets.ts";
 import { changesIn, isReached } from "../change.ts";
 import { workingTree } from "../working-tree.ts";
 
-const MOST_IGNORED_ENTRIES_SEARCHED = 5000;
-
 function stageSecrets(paths: readonly string[], step: Step): void {
   for (const path of paths) if (mayBeSecret(path, step)) step.emit({ kind: "read", path, use: "stage" });
-}
-
-async function filesBelow(top: string, step: Step): Promise<string[]> {
-  const [folders, files] = [[top], [] as string[]];
-  for (const folder of folders) {
-    if (files.length + folders.length > MOST_IGNORED_ENTRIES_SEARCHED) break;
-    if (await isRemade(folder, "folder", step.situation)) continue;
-    for (const { name, type } of step.files.list(folder))
-      (type === "folder" ? folders : files).push(join(folder, name));
-  }
-  return files;
 }
 
 /** The files that a folder or a pattern takes in. */
@@ -38,10 +24,7 @@ async function filesReached(pathspec: Pathspec, reach: Reach, repository: Reposi
   const isNew = ({ working }: { working: string }): boolean => working !== "same" && working !== "absent";
   const widened = reach === "untracked" && tree.ignoreRulesChanged ? "ignored" : reach;
   const reached = changesIn(tree, pathspec).filter((change) => isReached(change, widened) && isNew(change));
-  const files = reached.map(async ({ path, folder, working }) =>
-    folder && working === "ignored" ? filesBelow(path, step) : [path],
-  );
-  return (await Promise.all(files)).flat();
+  return filesOf(reached, step);
 }
 
 async function add(args: readonly string[], call: GitCall): Promise<void> {

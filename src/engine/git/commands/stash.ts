@@ -3,11 +3,13 @@ import { parseOptions } from "../../programs/options.ts";
 import { isKnown, type Stream } from "../../text.ts";
 import type { LostCommits } from "../../verdict.ts";
 import { type GitCall, type GitCommands, isOn, note } from "../call.ts";
+import { changesIn } from "../change.ts";
 import { listing } from "../listing.ts";
 import { loseFiles, weighChanges } from "../lose-files.ts";
+import type { Selection } from "../notes.ts";
 import { parsePathspec, pathspecTexts } from "../pathspec.ts";
-import { repositoryAtStake } from "../stakes.ts";
-import { stashList } from "../working-tree.ts";
+import { repositoryAtStake, visibleRepository } from "../stakes.ts";
+import { stashList, workingTree } from "../working-tree.ts";
 
 /** Undefined for anything but `stash@{N}` and `N`. */
 function positionOf(name = "0"): number | undefined {
@@ -55,7 +57,18 @@ export async function dropStashes(name: string | undefined, call: GitCall): Prom
   for (const _ of dropped) note(call, { kind: "unstash", position: position ?? 0, apply: false, drop: true });
 }
 
-function push(args: readonly string[], takesPaths: boolean, call: GitCall): void {
+/** A stash does not take in the edits of a file marked assume-unchanged, yet resets that file too. */
+async function loseHiddenEdits(selection: Selection, call: GitCall): Promise<void> {
+  const { step } = call;
+  const repository = visibleRepository(call);
+  if (!repository || (await repository.index(selection.scope)).assumed.length === 0) return;
+  const tree = await workingTree(repository, { scope: selection.scope, others: false, edits: true }, step);
+  const hidden = changesIn(tree, selection).filter((change) => change.hidden && !change.skipped);
+  const loss = await weighChanges(hidden, repository, step);
+  await loseFiles({ verb: "resets, without stashing it,", loss }, repository, step);
+}
+
+async function push(args: readonly string[], takesPaths: boolean, call: GitCall): Promise<void> {
   const options = parseOptions(args, {
     valued: ["m", "message", "pathspec-from-file"],
     flags: ["include-untracked", "all", "keep-index", "patch", "staged"],
@@ -66,6 +79,7 @@ function push(args: readonly string[], takesPaths: boolean, call: GitCall): void
   const reach = options.has("a", "all") ? "ignored" : isOn(options, "include-untracked", "u") ? "untracked" : "tracked";
   const isPartial = options.has("p", "patch", "S", "staged") || !texts.every(isKnown);
   const selection = parsePathspec(texts.every(isKnown) ? texts : [], call, repository);
+  await loseHiddenEdits(selection, call);
   note(call, { kind: "stash", selection, reach, keepIndex: isOn(options, "keep-index", "k"), isPartial });
 }
 
