@@ -10,7 +10,7 @@ import type * as z from "zod/mini";
 import type { Fault } from "../engine/policy/layers.ts";
 import { policyFileSchema, type PolicyFile } from "../engine/policy/schema.ts";
 
-export interface Mistake {
+interface Mistake {
   readonly line: number;
   readonly message: string;
 }

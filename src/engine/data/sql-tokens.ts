@@ -50,7 +50,7 @@ function unquote(text: string, tag: string | undefined): string {
     .replaceAll("''", "'");
 }
 
-export function* tokenise(sql: string, dialect: SqlDialect): Generator<Token> {
+function* tokenise(sql: string, dialect: SqlDialect): Generator<Token> {
   for (const { 0: text, groups = {} } of sql.replace(/^\uFEFF/, "").matchAll(lexer(dialect))) {
     if (groups.word) yield { kind: "word", text, key: text.toUpperCase() };
     else if (groups.mark) yield { kind: "mark", text, key: text };

@@ -12,7 +12,7 @@ const MAX_FLAG_LENGTH = 200;
 const isObject = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
 
 /** A tool's arguments, by keys spelled as `file-path`, whatever their case and however they are nested. */
-export class ToolArguments {
+class ToolArguments {
   readonly #values = new Map<string, unknown[]>();
   readonly #outermost: [string, unknown][] = [];
 

@@ -3,7 +3,7 @@ import { argumentsTest, partsOf, type InvocationTest } from "./command-pattern.t
 import { locationTest, type Location } from "./path-pattern.ts";
 import type { CommandRule, Policy } from "./policy.ts";
 import type { Pack } from "./schema.ts";
-import { anyOf, wildcard, type Test } from "./wildcards.ts";
+import { anyOf, wildcard } from "./wildcards.ts";
 
 export type RuleSource = Omit<Pack["rules"][number], "examples">;
 
@@ -21,29 +21,40 @@ export function anyArguments(patterns: readonly string[]): InvocationTest {
   return (invocation) => tests().some((test) => test(invocation));
 }
 
-function indexByProgram(rules: readonly RuleSource[]): (program: string) => readonly CommandRule[] {
-  const named = new Map<string, CommandRule[]>();
-  const wild: { fits: Test; entry: CommandRule }[] = [];
-  for (const { id, when = [], unless = [], onOutput = false } of rules) {
-    const isExempt = anyArguments(unless);
-    for (const pattern of when) {
-      const test = once(() => argumentsTest(partsOf(pattern).slice(1)));
-      const entry: CommandRule = { id, onOutput, matches: (invocation) => test()(invocation) && !isExempt(invocation) };
-      for (const program of (/\S+/.exec(pattern)?.[0] ?? "").toLowerCase().split("|")) {
-        if (program.includes("*")) wild.push({ fits: wildcard(program), entry });
-        else if (named.has(program)) named.get(program)?.push(entry);
-        else named.set(program, [entry]);
+function compileRule({ id, unless = [], onOutput = false }: RuleSource, pattern: string): CommandRule {
+  const fits = once(() => argumentsTest(partsOf(pattern).slice(1)));
+  const isExempt = anyArguments(unless);
+  return { id, onOutput, matches: (invocation) => fits()(invocation) && !isExempt(invocation) };
+}
+
+const FIRST_WORD = /\S+/;
+const MOST_PROGRAMS_REMEMBERED = 2000;
+
+/** A hook's process looks up a program or two, so a search by text costs less than building an index. */
+function searchByProgram(rules: readonly RuleSource[]): (program: string) => readonly CommandRule[] {
+  const remembered = new Map<string, CommandRule[]>();
+  const search = (program: string): CommandRule[] => {
+    const found: CommandRule[] = [];
+    for (const rule of rules) {
+      for (const pattern of rule.when ?? []) {
+        const head = FIRST_WORD.exec(pattern)?.[0].toLowerCase() ?? "";
+        const mayFit = head.includes(program) || head.includes("*");
+        if (mayFit && head.split("|").some((name) => wildcard(name)(program))) found.push(compileRule(rule, pattern));
       }
     }
-  }
-  return (program) =>
-    (named.get(program) ?? []).concat(wild.flatMap(({ fits, entry }) => (fits(program) ? entry : [])));
+    return found;
+  };
+  return (program) => {
+    if (remembered.size > MOST_PROGRAMS_REMEMBERED) remembered.clear();
+    const found = remembered.get(program) ?? search(program);
+    remembered.set(program, found);
+    return found;
+  };
 }
 
 export function makeCatalogue(sources: readonly Source[]): Catalogue {
   const rules = sources.flatMap((source) => source.rules);
   const byId = once(() => new Map(rules.map((rule) => [rule.id, rule])));
-  const byProgram = once(() => indexByProgram(rules));
   const fileRules = once(() =>
     rules.flatMap(({ id, files, keys }) =>
       files
@@ -57,7 +68,7 @@ export function makeCatalogue(sources: readonly Source[]): Catalogue {
   };
   return {
     find: (id) => byId().get(id),
-    commandRules: (program) => byProgram()(program),
+    commandRules: searchByProgram(rules),
     fileRules: (location: Location) => fileRules().flatMap(({ rule, covers }) => (covers(location) ? rule : [])),
     isSecret: locationTest(sources.flatMap((source) => source.secrets ?? [])),
     mayBeSecret: locationTest(sources.flatMap((source) => source.possibleSecrets ?? [])),

@@ -18,7 +18,7 @@ export interface Fault {
   readonly message: string;
 }
 
-export type Extension =
+type Extension =
   | { readonly faults: readonly [Fault, ...Fault[]] }
   /** `withheld` names what waits for the person's approval. */
   | { readonly policy: LayeredPolicy; readonly withheld: readonly Fault["path"][] };
