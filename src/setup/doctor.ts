@@ -3,15 +3,17 @@ import { fromNative } from "../engine/paths.ts";
 import { readHealth, type Warning } from "../guard/health.ts";
 import { PROBE_CONVERSATION } from "../guard/staged.ts";
 import type { HostId } from "../hosts/protocol.ts";
+import { loadPolicy } from "../policy/load.ts";
 import { belayHome, type Caller } from "../store/caller.ts";
 import { errorMessage } from "../store/errors.ts";
+import { findWorkspace } from "../workspace/index.ts";
 import { servingOwner } from "./bundles.ts";
 import { findObstacles } from "./obstacles.ts";
 import { readRecord } from "./record.ts";
 import { stageCall } from "./stage.ts";
 import { type HookState, readHookStates } from "./state.ts";
 
-export interface Check {
+interface Check {
   readonly ok: boolean;
   readonly message: string;
 }
@@ -28,7 +30,7 @@ export interface DoctorReport {
   /** The version that answers hooks. */
   readonly serving?: string;
   readonly hosts: readonly HostReport[];
-  readonly warnings: readonly Warning[];
+  readonly warnings: readonly Pick<Warning, "kind" | "host" | "message">[];
 }
 
 const PROBE_TIMEOUT_MS = 30_000;
@@ -66,7 +68,12 @@ async function check(caller: Caller, { host, state, problem, detected }: HookSta
 
 /** Runs each registered command as its host would. The caller's folder is taken for the workspace. */
 export async function runDoctor(caller: Caller): Promise<DoctorReport> {
-  const { lastCalls, warnings } = readHealth(caller);
+  const { lastCalls, warnings: recorded } = readHealth(caller);
+  const { problems } = await loadPolicy(caller, findWorkspace(caller).roots);
+  const warnings = [
+    ...problems.map(({ message }) => ({ kind: "policy" as const, message })),
+    ...recorded.filter(({ message }) => !problems.some((problem) => message.includes(problem.message))),
+  ];
   const hosts = await Promise.all(
     readHookStates(caller).map(async (state) => ({
       ...state,

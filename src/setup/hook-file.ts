@@ -53,7 +53,7 @@ export function findOurs(root: Node | undefined, { section }: Pick<Registration,
 }
 
 /** In the right nesting, and for every tool. */
-export const isWellPlaced = ({ node, group }: Found, { grouped, moment }: Entry): boolean =>
+const isWellPlaced = ({ node, group }: Found, { grouped, moment }: Entry): boolean =>
   grouped === (group !== undefined) &&
   (!isAboutTool(moment) || [undefined, "", "*", ".*"].includes(childOf(group ?? node, "matcher")?.value));
 

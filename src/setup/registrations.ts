@@ -14,7 +14,7 @@ import {
   sourced,
 } from "./commands.ts";
 
-export type Handler = Readonly<Record<string, string | number>>;
+type Handler = Readonly<Record<string, string | number>>;
 
 export interface Entry {
   readonly event: string;

@@ -102,3 +102,8 @@ test('the installed hook refuses until its entry says "enabled": false, and doct
   expect((await stageCall(caller, call)).answer).toBe("pass");
   expect(hostIn(doctor(sandbox), "claude-code")).toMatchObject({ state: "disabled", lastCall: expect.any(Number) });
 });
+
+test("doctor names the line of a policy file that is not in force", () => {
+  using sandbox = makeBareSandbox({ ".belay/policy.json": '{\n  "level": oops\n}' });
+  expect(belay(sandbox, "doctor").stdout).toMatch(/^Warning: .*policy\.json:2: /m);
+});

@@ -142,7 +142,7 @@ export async function runAgent(host, sandbox, steps, { env, args, timeoutMs = 15
 }
 
 /** Codex's own account of the hooks that it has found. */
-export async function listCodexHooks(sandbox) {
+async function listCodexHooks(sandbox) {
   mergeCodexConfig(sandbox, {});
   const { child, closed, stop } = launch("codex", ["app-server"], sandbox, "pipe");
   child.stderr.resume();
