@@ -12,7 +12,11 @@ const ROUNDS = 9;
 const FILES = 1000;
 
 const scopeIn = (root: string, home: string): UndoScope => ({
-  caller: { env: { PATH: process.env.PATH, HOME: root, BELAY_HOME: join(root, home) }, cwd: root, platform: process.platform },
+  caller: {
+    env: { PATH: process.env.PATH, HOME: root, BELAY_HOME: join(root, home) },
+    cwd: root,
+    platform: process.platform,
+  },
   workspace: [join(root, "work")],
   policy: builtInPolicy(),
 });
@@ -33,7 +37,8 @@ async function timed(work: () => unknown): Promise<number> {
 }
 
 const median = (values: number[]): number => values.toSorted((one, other) => one - other)[values.length >> 1] ?? NaN;
-const kilobytesIn = (folder: string): number => Number.parseInt(execFileSync("du", ["-sk", folder], { encoding: "utf8" }));
+const kilobytesIn = (folder: string): number =>
+  Number.parseInt(execFileSync("du", ["-sk", folder], { encoding: "utf8" }));
 
 async function manyFiles(root: string): Promise<void> {
   const folder = join(root, "work", "files");
@@ -41,17 +46,24 @@ async function manyFiles(root: string): Promise<void> {
     mkdirSync(join(folder, String(at % 20)), { recursive: true });
     writeFileSync(join(folder, String(at % 20), `${at}.dat`), randomBytes(Math.ceil((50 * MEGABYTE) / FILES)));
   }
+  const git = ["-C", join(root, "work"), "-c", "user.name=Bench", "-c", "user.email=bench@example.com"];
+  execFileSync("git", [...git, "init", "--quiet"]);
+  execFileSync("git", [...git, "commit", "--quiet", "--allow-empty", "-m", "Start"]);
   const [copies, snapshots]: [number[], number[]] = [[], []];
   for (let round = 0; round < ROUNDS; round++) {
     copies.push(await timed(() => execFileSync("cp", ["-a", folder, join(root, `copy-${round}`)])));
     snapshots.push(await timed(() => snapshot(scopeIn(root, `home-${round}`), folder)));
   }
   const [copy, first] = [median(copies), median(snapshots)];
-  console.log(`1,000 files, 50 MB: cp -a ${copy.toFixed(0)} ms, snapshot ${first.toFixed(0)} ms (${(first / copy).toFixed(2)} times)`);
+  console.log(
+    `1,000 untracked files, 50 MB: cp -a ${copy.toFixed(0)} ms, snapshot ${first.toFixed(0)} ms (${(first / copy).toFixed(2)} times)`,
+  );
   console.log(`  the first of ${ROUNDS} snapshots, with cold code: ${snapshots[0]?.toFixed(0)} ms`);
   const before = kilobytesIn(join(root, "home-0"));
   const repeat = await timed(() => snapshot(scopeIn(root, "home-0"), folder));
-  console.log(`  a repeat: ${repeat.toFixed(0)} ms, adding ${kilobytesIn(join(root, "home-0")) - before} KB to ${before} KB`);
+  console.log(
+    `  a repeat: ${repeat.toFixed(0)} ms, adding ${kilobytesIn(join(root, "home-0")) - before} KB to ${before} KB`,
+  );
 }
 
 async function saveAndRestore(root: string, path: string): Promise<void> {

@@ -9,6 +9,11 @@ import type { Job } from "./job.ts";
 
 const EXECUTABLE = 0o100;
 
+interface CheckedOut {
+  readonly entries: Entry[];
+  readonly obstacles: Obstacle[];
+}
+
 /** Git knows only whether a file is executable, so a private file must not come back readable to all. */
 function withPresentMode(entry: Entry, now: Stats | undefined): Entry {
   const agrees = entry.type === "file" && now?.isFile() && (now.mode & EXECUTABLE) === (entry.mode & EXECUTABLE);
@@ -16,8 +21,8 @@ function withPresentMode(entry: Entry, now: Stats | undefined): Entry {
 }
 
 /** Stores files of a commit as git would check them out, with their line endings converted. No filter is run. */
-export async function checkOut(job: Job, git: Git, commit: string, paths: readonly string[]) {
-  const result = { entries: [] as Entry[], obstacles: [] as Obstacle[] };
+export async function checkOut(job: Job, git: Git, commit: string, paths: readonly string[]): Promise<CheckedOut> {
+  const result: CheckedOut = { entries: [], obstacles: [] };
   if (paths.length === 0) return result;
   using draft = job.blobs.draft();
   mkdirSync(draft.path, { recursive: true, mode: 0o700 });

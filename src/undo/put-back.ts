@@ -10,7 +10,7 @@ import type { Entry, FileEntry } from "./format.ts";
 import type { Job } from "./job.ts";
 
 /** One name, so that the next restore clears what a killed one left. */
-export const TEMPORARY = ".belay-restoring";
+const TEMPORARY = ".belay-restoring";
 
 const OWNER_MAY_ALL = 0o700;
 
@@ -56,7 +56,7 @@ class Writer {
       return;
     }
     const temporary = join(parentOf(path), TEMPORARY);
-    const discard = (): void => void (inspect(temporary) && fs.unlinkSync(onDisk(temporary)));
+    const discard = (): void => inspect(temporary) && fs.unlinkSync(onDisk(temporary));
     discard();
     try {
       if (entry.type === "link") fs.symlinkSync(onDisk(entry.target), onDisk(temporary));

@@ -101,6 +101,8 @@ export async function takeSnapshot(
     const job = startSaving(scope, deadline);
     const inventory = await takeInventory(job, atRisk);
     if (inventory.repositories.length === 0 && !inventory.found.some(({ stats }) => stats)) return { kind: "nothing" };
+    // Finding out by trying would leave the person with a full disk.
+    checkRoom(job.blobs.folder, sizeOf(inventory.toStore));
     using draft = beginSnapshot(job);
     const entries: Entry[] = [];
     for (const item of inventory.found) entries.push(inventory.committed.get(item.path) ?? (await capture(job, item)));

@@ -154,10 +154,10 @@ describe("what the conversation made", () => {
     await call(box);
     box.sh(`mkdir scratch swept taken; echo s > scratch/s; echo e > lib/b.txt; echo e >> a.txt; echo n > notes/new
       mv moved swept; mv ~/papers taken`);
-    const { madeFile } = authorshipOf(box.scope, conversation);
+    const authorship = authorshipOf(box.scope, conversation);
     const own = ["scratch", "lib/b.txt", "notes/new"];
     const others = ["a.txt", "notes", "swept", "taken", ".git", ".", "../other"];
-    const answers = await Promise.all([...own, ...others].map((name) => madeFile(box.at(name))));
+    const answers = await Promise.all([...own, ...others].map((name) => authorship.madeFile(box.at(name))));
     expect([...own, ...others].filter((_name, at) => answers[at])).toEqual(own);
     expect(await authorshipOf(box.scope, "unknown").madeFile(box.at("scratch"))).toBe(false);
   });
@@ -169,9 +169,9 @@ describe("what the conversation made", () => {
     await call(box);
     box.sh(`echo own > lib/b.txt; git stash -q -- lib; git stash -q; git branch -m old renamed
       git switch -qc own; echo x > x; git add x; git commit -qm x`);
-    const { madeRef } = authorshipOf(box.scope, conversation);
+    const authorship = authorshipOf(box.scope, conversation);
     const refs = ["refs/heads/own", "stash@{1}", "stash@{0}", "stash@{2}", "refs/heads/renamed", "refs/heads/main"];
-    const answers = await Promise.all(refs.map((ref) => madeRef(box.workspace, ref, box.tip(ref))));
+    const answers = await Promise.all(refs.map((ref) => authorship.madeRef(box.workspace, ref, box.tip(ref))));
     expect(refs.filter((_ref, at) => answers[at])).toEqual(["refs/heads/own", "stash@{1}"]);
   });
 });

@@ -1,6 +1,7 @@
+import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { keepCheckpoints } from "../../src/undo/schedule.ts";
-import { makeWorkspace, soon } from "./support.js";
+import { CLI, makeWorkspace, soon } from "./support.js";
 
 async function afterLoss() {
   const unsaved = { "README.md": "# Shop\nNew line\n", ".env": "TOKEN=abcdef123456\n", "d/\u001b[31m\nx": "x\n" };
@@ -51,6 +52,20 @@ test("restores chosen files, and refuses a name that the snapshot lacks", async 
   expect(Object.keys(box.tree())).toEqual(["README.md"]);
   expect(box.belay("undo", "-y", "--file", "./.env").status).toBe(0);
   expect([Object.keys(box.tree()), box.git("status", "--porcelain")]).toEqual([[".env", "README.md"], "?? .env\n"]);
+});
+
+test("what went through the hook comes back, foreseen or not", () => {
+  using box = makeWorkspace({ unsaved: { "scratch.py": "print(1)\n", "notes/n.md": "n" } });
+  const before = box.tree();
+  const command = "rm scratch.py";
+  const call = { hook_event_name: "PreToolUse", session_id: "s", cwd: box.workspace, tool_name: "Bash" };
+  const input = JSON.stringify({ ...call, tool_input: { command } });
+  const options = { cwd: box.workspace, env: box.env, input, encoding: "utf8" };
+  expect(execFileSync(process.execPath, [CLI, "hook", "claude-code"], options)).not.toContain("permissionDecision");
+  box.sh(`${command}; rm -r notes`);
+  expect(box.belay("undo", "--yes").stdout).toContain("Undo of rm scratch.py");
+  expect(box.belay("undo", "--yes").stdout).toContain("notes/n.md comes back");
+  expect(box.tree()).toEqual(before);
 });
 
 test("undoes the newest conversation", async () => {

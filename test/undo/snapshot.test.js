@@ -148,20 +148,22 @@ describe("a snapshot that cannot be made names the cause", () => {
   });
 
   test.runIf(spawnSync("unshare", ["-rm", "true"]).status === 0)("full disk", () => {
-    using box = makeWorkspace({ committed: null, unsaved: { small: "x" } });
+    using box = makeWorkspace({ committed: null, unsaved: { small: "x", empty: "" } });
     writeFileSync(box.at("big"), randomBytes(2 << 20));
     mkdirSync(join(box.home, ".belay"));
     const script = `mount -t tmpfs -o size=1m tmpfs ~/.belay
-      "$0" "$1" foresee "$2"; "$0" "$1" snapshot "$2"; "$0" "$1" snapshot "$3"`;
-    const risks = [["big"], ["small"]].map((names) => JSON.stringify(box.atRisk(names)));
+      "$0" "$1" foresee "$2"; "$0" "$1" snapshot "$2"; "$0" "$1" snapshot "$3"
+      cat big > ~/.belay/filler 2> /dev/null || "$0" "$1" snapshot "$4"`;
+    const risks = [["big"], ["small"], ["empty"]].map((names) => JSON.stringify(box.atRisk(names)));
     const args = ["-rm", "sh", "-ec", script, process.execPath, buildDriver(box.temp), ...risks];
     const lines = execFileSync("unshare", args, { cwd: box.workspace, env: box.env, encoding: "utf8" })
       .trim()
       .split("\n");
     expect(lines.map((line) => JSON.parse(line))).toEqual([
       "the disk that holds Belay's folder has too little room",
-      { kind: "failed", reason: "the disk that holds Belay's folder is full" },
+      { kind: "failed", reason: "the disk that holds Belay's folder has too little room" },
       { kind: "saved", id: expect.any(String) },
+      { kind: "failed", reason: "the disk that holds Belay's folder is full" },
     ]);
   });
 });
