@@ -78,13 +78,13 @@ export const finding = ({ rule, detail, reason, instead, route, loss }: SheetFin
       <h2>${text(detail)}</h2>
       <p>${prose(reason)} <span class="rule">${text(rule)}</span></p>
       ${route.length > 0 ? html`<p class="quiet">Through <code>${text(route.join(" → "))}</code></p>` : nothing}
-      ${instead ? html`<p class="quiet">Advice for the agent: ${prose(instead)}</p>` : nothing}
       ${
         loss
           ? html`<h3>${text(loss.summary)}</h3>
               ${itemBox("What would be lost", loss.items)}`
           : nothing
       }
+      ${instead ? html`<p class="quiet advice">Advice for the agent: ${prose(instead)}</p>` : nothing}
     </div>
   </section>
 `;
