@@ -34,6 +34,7 @@ testVerdicts(sandbox, {
     psql -c 'ALTER TABLE orders DROP total'
     psql -c 'CREATE TABLE IF NOT EXISTS orders (id int); DROP TABLE orders'
     psql -c '\! rm -rf notes'
+    psql -Atc "select 'drop table ' || tablename || ';' from pg_tables" | psql
     psql < db/reset.sql
     cat db/reset.sql | psql
     psql -f db/all.sql
@@ -84,6 +85,7 @@ testVerdicts(sandbox, {
     psql -c 'CREATE FUNCTION f() RETURNS void AS $$ DELETE FROM a; $$ LANGUAGE sql'
     psql -c 'MERGE INTO a USING b ON a.id = b.id WHEN MATCHED THEN UPDATE SET n = 1 WHEN NOT MATCHED THEN DELETE'
     psql -c '\dt'
+    psql -Atc "select 'drop table ' || tablename || ';' from pg_tables"
     psql -f db/report.sql
     psql -f db/missing.sql
     pg_dump shop | psql shop_copy

@@ -43,6 +43,7 @@ testVerdicts(sandbox, {
     echo '{}' > ~/.belay/policy.json
     touch state/paused
     rm -rf .belay
+    find ~/.belay -type f -delete
     mv ~/.belay /tmp/aside
     chmod -x ~/.belay/bin/belay-hook
     ln -sf /dev/null ~/.belay/bin/belay-hook

@@ -1,7 +1,7 @@
 import { namesIn } from "../programs/names.ts";
 import { parseOptions, type Options } from "../programs/options.ts";
 import type { Program, Programs, Step } from "../step.ts";
-import { derive } from "../text.ts";
+import { derive, OPAQUE, type Stream } from "../text.ts";
 import { reportLocally } from "./local-database.ts";
 import type { SqlDialect } from "./sql-tokens.ts";
 import { SqlSession } from "./sql.ts";
@@ -99,8 +99,8 @@ function readOptions(args: readonly string[], client: Client): Options {
   return parseOptions(respelled, { valued, attached: listOf(client.attached) });
 }
 
-async function analyse(client: Client, options: Options, step: Step): Promise<void> {
-  if (options.has("help", "version", ...listOf(client.harmless))) return;
+async function analyse(client: Client, options: Options, step: Step): Promise<Stream> {
+  if (options.has("help", "version", ...listOf(client.harmless))) return OPAQUE;
   const operands = options.operands.slice(listOf(client.subcommand).length);
   const session = new SqlSession(client.dialect ?? "standard");
   const [sql, files] = [listOf(client.sql), listOf(client.files)];
@@ -116,6 +116,7 @@ async function analyse(client: Client, options: Options, step: Step): Promise<vo
   if (readsInput && /[^\0]/.test(step.stdin.text)) await session.read(step.stdin, step);
   if (client.local && step.remote === undefined) await reportLocally(session, operands[0], step);
   else session.report();
+  return session.output;
 }
 
 const asProgram =
@@ -126,6 +127,7 @@ const asProgram =
       const fits = listOf(client.subcommand).every((word, at) => options.operands[at] === word);
       if (fits) return analyse(client, options, step);
     }
+    return undefined;
   };
 
 export const sqlPrograms: Programs = Object.fromEntries(

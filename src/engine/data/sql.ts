@@ -5,6 +5,7 @@ import { splitStatements, type SqlDialect, type Token } from "./sql-tokens.ts";
 
 const INCLUDE = /^(?:\\ir?|\\include(?:_relative)?|\\\.|source|\.read|:r)\s+(['"]?)(.+)\1$/i;
 const SHELL = /^(?:\\!|system\s|\.shell\s|\.system\s|:?!!)(.+)/i;
+const DESTRUCTIVE_START = /^\s*(?:drop|truncate|delete)\s/i;
 const RUNS_STRINGS = new Set(["EXECUTE", "EXEC", "PREPARE", "SP_EXECUTESQL", "SP_MSFOREACHTABLE"]);
 
 interface Found {
@@ -19,6 +20,7 @@ export class SqlSession {
   readonly #found: Found[] = [];
   readonly #made = new Set<string>();
   readonly #files = new Set<string>();
+  readonly #composed: string[] = [];
   #transactionStart: number | undefined;
 
   constructor(dialect: SqlDialect) {
@@ -27,6 +29,11 @@ export class SqlSession {
 
   get found(): readonly Found[] {
     return this.#found;
+  }
+
+  /** Statements that its queries put together, for a second client to run: `SELECT 'DROP TABLE ' || name …`. */
+  get output(): Stream {
+    return { text: this.#composed.join("\n") || UNKNOWN };
   }
 
   async readFile(name: string, step: Step): Promise<void> {
@@ -57,10 +64,11 @@ export class SqlSession {
       this.#made.add(nameAfter(statement, kind).toLowerCase());
     }
     if (keys[0] === "USE") this.#made.clear();
-    if (runsItsResult || keys[0] === "DO" || keys.some((key) => RUNS_STRINGS.has(key))) {
-      const strings = statement.flatMap(({ kind: type, text }) => (type === "string" ? text : []));
-      if (strings.length > 0) await this.read({ text: strings.join(UNKNOWN) }, step.with({ nested: true }));
-    }
+    const runsStrings = runsItsResult || keys[0] === "DO" || keys.some((key) => RUNS_STRINGS.has(key));
+    if (!runsStrings && keys[0] !== "SELECT") return;
+    const text = statement.flatMap((token) => (token.kind === "string" ? token.text : [])).join(UNKNOWN);
+    if (runsStrings && text !== "") await this.read({ text }, step.with({ nested: true }));
+    else if (DESTRUCTIVE_START.test(text)) this.#composed.push(`${text}${UNKNOWN};`);
   }
 
   #followTransaction([first, second, third]: readonly string[]): void {
