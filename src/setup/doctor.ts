@@ -30,7 +30,7 @@ export interface DoctorReport {
   /** The version that answers hooks. */
   readonly serving?: string;
   readonly hosts: readonly HostReport[];
-  readonly warnings: readonly Pick<Warning, "kind" | "host" | "message">[];
+  readonly warnings: readonly Pick<Warning, "kind" | "host" | "message" | "at">[];
 }
 
 const PROBE_TIMEOUT_MS = 30_000;
@@ -71,7 +71,7 @@ export async function runDoctor(caller: Caller): Promise<DoctorReport> {
   const { lastCalls, warnings: recorded } = readHealth(caller);
   const { problems } = await loadPolicy(caller, findWorkspace(caller).roots);
   const warnings = [
-    ...problems.map(({ message }) => ({ kind: "policy" as const, message })),
+    ...problems.map(({ message }) => ({ kind: "policy" as const, message, at: Date.now() })),
     ...recorded.filter(({ message }) => !problems.some((problem) => message.includes(problem.message))),
   ];
   const hosts = await Promise.all(
