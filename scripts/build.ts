@@ -1,6 +1,7 @@
 import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
 import { build, type BuildOptions } from "esbuild";
 import { embedGrammar } from "./embed-grammar.ts";
+import { buildHook } from "./hook-bundle.ts";
 import { buildSplit } from "./split-bundle.ts";
 
 // The editor runs these on its own Node 22.
@@ -21,13 +22,6 @@ const forWebview: BuildOptions = { bundle: true, target: "chrome142", minify: tr
 const bundles: BuildOptions[] = [
   { ...forNode, entryPoints: ["src/cli/main.ts"], outfile: "dist/cli.js" },
   { ...forNode, entryPoints: ["src/hook/start.ts"], outfile: "dist/hook.js" },
-  // A script that start.ts compiles has no `import()`.
-  {
-    ...forNode,
-    entryPoints: ["src/hook/main.ts"],
-    outfile: "dist/hook-main.js",
-    supported: { "dynamic-import": false },
-  },
   { ...forNode, entryPoints: ["src/extension/uninstall.ts"], outfile: "dist/uninstall.cjs" },
   { ...forWebview, entryPoints: ["src/webview/main.ts", "src/webview/panel.css"], outdir: "dist/webview" },
 ];
@@ -35,5 +29,6 @@ const bundles: BuildOptions[] = [
 mkdirSync("dist", { recursive: true });
 writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
 await Promise.all(bundles.map((bundle) => build(bundle)));
+await buildHook(forNode);
 await buildSplit(forNode, "extension", "src/extension/main.ts");
 chmodSync("dist/cli.js", 0o755);

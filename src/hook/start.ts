@@ -1,65 +1,88 @@
 // Becomes dist/hook.js. Compiling the hook takes longer than a verdict, so this starts it from V8's code cache.
 // Node's own cache would not do: it holds a module's top level only, and none of the functions that a call runs.
 import { accessSync, constants, mkdirSync, readFileSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, join } from "node:path";
 import { Script } from "node:vm";
 import { belayHome, thisProcess } from "../store/caller.ts";
 import type * as Hook from "./main.ts";
 
+/** See scripts/hook-bundle.ts. */
+type Modules = Record<string, (module: { exports: unknown }, require: (id: string) => unknown, folder: string) => void>;
+
+const MAIN = "./hook-main.js";
 /** An everyday call uses none of these, and each takes milliseconds to load. */
 const LOADED_ON_USE = new Set(["node:crypto", "node:os", "node:child_process", "node:timers/promises"]);
+/** A call that was held has no time left to make a cache. */
+const LATEST_REHEARSAL_S = 5;
 
-const bundle = join(__dirname, "hook-main.js");
-
-const requireOnUse = (id: string): unknown =>
-  LOADED_ON_USE.has(id)
-    ? new Proxy(
-        {},
-        {
-          get: (_, key) => Reflect.get(require(id), key),
-          ownKeys: () => Reflect.ownKeys(require(id)),
-          getOwnPropertyDescriptor: () => ({ enumerable: true, configurable: true }),
-        },
-      )
-    : require(id);
-
-function load(filename: string, cachedData?: Buffer): { script: Script; hook: typeof Hook } {
-  const source = `(function (module, require, __dirname, __filename) {${readFileSync(bundle, "utf8")}\n})`;
-  const script = new Script(source, { filename, cachedData });
-  const module = { exports: {} as typeof Hook };
-  script.runInThisContext()(module, requireOnUse, __dirname, bundle);
-  return { script, hook: module.exports };
-}
+const cacheFolder = join(belayHome(thisProcess()), "code-cache");
+const { size, ctimeMs } = statSync(join(__dirname, MAIN));
 
 /** V8 checks only the length of the source, so the name tells one bundle from another. */
-function cachePath(): string {
-  const { size, ctimeMs } = statSync(bundle);
-  return join(belayHome(thisProcess()), "code-cache", `${size}-${ctimeMs}-${process.versions.v8}-${process.arch}`);
-}
+const cachePath = (file: string): string =>
+  join(cacheFolder, [size, ctimeMs, process.versions.v8, process.arch, basename(file, ".js")].join("-"));
 
-function readCache(path: string): Buffer | undefined {
+function readCache(file: string): Buffer | undefined {
   try {
-    return readFileSync(path);
+    return readFileSync(cachePath(file));
   } catch {
     return undefined;
   }
 }
 
+const onUse = (id: string): unknown =>
+  new Proxy(
+    {},
+    {
+      get: (_, key) => Reflect.get(require(id), key),
+      ownKeys: () => Reflect.ownKeys(require(id)),
+      getOwnPropertyDescriptor: () => ({ enumerable: true, configurable: true }),
+    },
+  );
+
+function loadHook(compile: (source: string, file: string) => Script): typeof Hook {
+  const modules: Modules = {};
+  const loaded = new Map<string, { exports: unknown }>();
+  function load(id: string): unknown {
+    if (!id.startsWith("./")) return LOADED_ON_USE.has(id) ? onUse(id) : require(id);
+    if (!loaded.has(id)) {
+      const module = { exports: {} };
+      loaded.set(id, module);
+      if (!modules[id])
+        Object.assign(modules, compile(readFileSync(join(__dirname, id), "utf8"), id).runInThisContext());
+      modules[id]?.(module, load, __dirname);
+    }
+    return loaded.get(id)?.exports;
+  }
+  return load(MAIN) as typeof Hook;
+}
+
 /** From a second copy that runs only everyday calls, so that the cache holds what they need and no more. */
-async function writeCache(path: string): Promise<void> {
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  accessSync(dirname(path), constants.W_OK);
-  const { script, hook } = load(`${bundle} (rehearsal)`);
+async function writeCache(): Promise<void> {
+  mkdirSync(cacheFolder, { recursive: true, mode: 0o700 });
+  accessSync(cacheFolder, constants.W_OK);
+  const scripts = new Map<string, Script>();
+  const hook = loadHook((source, file) => {
+    // Under the same name, V8 would hand back the first copy's code.
+    const script = new Script(source, { filename: `${file} (rehearsal)` });
+    scripts.set(file, script);
+    return script;
+  });
   await hook.rehearse();
-  hook.keepCodeCache(path, script.createCachedData());
+  // The main file goes last, as its cache stands for all.
+  for (const [file, script] of [...scripts].reverse()) hook.keepCodeCache(cachePath(file), script.createCachedData());
 }
 
 async function start(): Promise<void> {
-  const path = cachePath();
-  const { script, hook } = load(bundle, readCache(path));
+  let isCached = false;
+  const hook = loadHook((source, file) => {
+    const script = new Script(source, { filename: file, cachedData: readCache(file) });
+    if (file === MAIN) isCached = script.cachedDataRejected === false;
+    return script;
+  });
   const exitCode = await hook.main(process.argv.slice(2));
-  // Without a cache the hook is only slower. A call that was held has no time left to make one.
-  if (script.cachedDataRejected !== false && process.uptime() < 5) await writeCache(path).catch(() => undefined);
+  // Without a cache the hook is only slower.
+  if (!isCached && process.uptime() < LATEST_REHEARSAL_S) await writeCache().catch(() => undefined);
   // Work that overran the deadline may still be going.
   process.exit(exitCode);
 }
