@@ -22,7 +22,6 @@ export function printField(label: string, text: string | undefined): void {
 
 function printLoss(loss: NonNullable<ShownFinding["loss"]>, roots: readonly string[], mostFiles: number): void {
   const printItem = (name: string, note: string): void => print(`    ${name}  `, styled("dim", note));
-  printField("At stake", loss.summary);
   for (const { ref, count, subject } of loss.commits) {
     printItem(oneLine(`${shortRef(ref)}: ${subject}`), counted(count, "commit"));
   }
@@ -39,7 +38,9 @@ export function printFindings(findings: readonly ShownFinding[], roots: readonly
     print(styled("bold", oneLine([...route, detail].join(" → "))), styled("dim", `  [${rule}]`));
     printField("Why", reason);
     printField("Instead", instead);
-    if (loss) printLoss(loss, roots, mostFiles);
+    if (!loss) continue;
+    printField("At stake", detail.includes(loss.summary) ? " " : loss.summary);
+    printLoss(loss, roots, mostFiles);
   }
   const writes = findings.flatMap(({ change, diff }) => (change ? [{ ...change, diff }] : []));
   for (const { path, before, diff } of new Map(

@@ -1,8 +1,10 @@
 import { UNKNOWN } from "../engine/text.ts";
+import type { Verdict } from "../engine/verdict.ts";
 import { openExchange } from "../hosts/exchange.ts";
 import type { Conversation, HookEvent, HookOutput, HostId, ToolCall } from "../hosts/protocol.ts";
 import { countAllow } from "../store/audit/allows.ts";
 import type { Caller } from "../store/caller.ts";
+import { errorMessage } from "../store/errors.ts";
 import { authorshipOf, checkpointDue, keepCheckpoints } from "../undo/schedule.ts";
 import { DECLINED, PASS, undoScopeOf, type Call, type HookOptions, type Outcome } from "./call.ts";
 import { answerFailure, answerUnreadable, ifPossible, isEngineBroken, reportProblems } from "./faults.ts";
@@ -61,10 +63,14 @@ function makeCall({ conversation, payload, options, deadline }: Arrival, scene: 
   const { id } = conversation;
   const authorship = id === undefined ? undefined : authorshipOf(undoScopeOf(scene), id);
   const budgetMs = Math.min(JUDGE_BUDGET_MS, tool.deadlineMs * SHARE_OF_ONE_VERDICT);
-  const judge: Call["judge"] = async () =>
-    tool.pastLimit === undefined
-      ? await judgeIn(scene, tool.actions, { budgetMs, authorship })
-      : verdictOf(scene.policy, "check.limit", tool.pastLimit);
+  async function judge(): Promise<Verdict> {
+    if (tool.pastLimit !== undefined) return verdictOf(scene.policy, "check.limit", tool.pastLimit);
+    try {
+      return await judgeIn(scene, tool.actions, { budgetMs, authorship });
+    } catch (error) {
+      return verdictOf(scene.policy, "check.incomplete", `could not be checked in full: ${errorMessage(error)}`);
+    }
+  }
   return { scene, conversation, tool, payload, options, deadline, judge };
 }
 

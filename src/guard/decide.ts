@@ -26,6 +26,21 @@ async function redactNote(caller: Caller, request: ReviewRequest, decision: Revi
   return { kind: "deny", note: (await loadRedactor(caller, request.roots)).text(note) };
 }
 
+async function record(caller: Caller, request: ReviewRequest, decision: ReviewDecision): Promise<void> {
+  await log(caller, {
+    kind: "decision",
+    outcome: decision.kind === "deny" ? "denied" : "approved",
+    summary: request.command ?? request.title,
+    agent: request.host,
+    conversation: request.conversation,
+    workspace: request.roots[0],
+    rule: request.findings[0]?.rule,
+    request: request.id,
+    note: decision.kind === "deny" ? decision.note : undefined,
+  });
+  if (decision.kind === "allow") await grantPermissions(caller, request, decision.scope);
+}
+
 /**
  * Records the person's answer. A waiting hook takes it at once; for a queued request it waits a day for the agent's
  * next identical call. The first answer counts: a later one throws, as does one that the request does not offer.
@@ -36,22 +51,11 @@ export async function decide(caller: Caller, id: string, given: ReviewDecision):
     throw new Error(`Request ${id} cannot be allowed for the ${given.scope}. Approve it once, or deny it.`);
   }
   const decision = await redactNote(caller, request, given);
-  await withQueue(caller, () => {
+  // The record comes first: the hook acts on the answer as soon as it is there.
+  await withQueue(caller, async () => {
     requirePending(caller, id);
+    if (!request.demo) await record(caller, request, decision);
     writeDecision(caller, id, decision);
   });
   await endAway(caller);
-  if (request.demo) return;
-  if (decision.kind === "allow") await grantPermissions(caller, request, decision.scope);
-  await log(caller, {
-    kind: "decision",
-    outcome: decision.kind === "deny" ? "denied" : "approved",
-    summary: request.command ?? request.title,
-    agent: request.host,
-    conversation: request.conversation,
-    workspace: request.roots[0],
-    rule: request.findings[0]?.rule,
-    request: id,
-    note: decision.kind === "deny" ? decision.note : undefined,
-  });
 }

@@ -1,10 +1,10 @@
 import { accessSync, closeSync, constants, openSync, rmSync, statSync, utimesSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import * as z from "zod/mini";
 import { once } from "../engine/remember.ts";
 import { HOST_IDS, type HostId } from "../hosts/protocol.ts";
 import { belayHome, type Caller } from "../store/caller.ts";
-import { errorMessage, unlessMissing } from "../store/errors.ts";
+import { errorCode, errorMessage, unlessMissing } from "../store/errors.ts";
 import { sha256 } from "../store/hash.ts";
 import { listFolder, makePrivateFolder } from "../store/private-files.ts";
 import { loadRedactor } from "../store/redact/redactor.ts";
@@ -104,10 +104,20 @@ function readStoredHealth(caller: Caller): Health {
   return { lastCalls: Object.fromEntries(stamps), warnings };
 }
 
+/** A folder that is not there yet must be one that can be made. */
+function requireWritable(folder: string): void {
+  try {
+    accessSync(folder, constants.W_OK);
+  } catch (error) {
+    if (errorCode(error) !== "ENOENT" || dirname(folder) === folder) throw error;
+    requireWritable(dirname(folder));
+  }
+}
+
 /** Never throws. A hook cannot leave word that the home folder is unwritable, so that is checked here. */
 export function readHealth(caller: Caller): Health {
   try {
-    unlessMissing(() => accessSync(belayHome(caller), constants.W_OK));
+    requireWritable(belayHome(caller));
     return readStoredHealth(caller);
   } catch (error) {
     const at = Date.now();

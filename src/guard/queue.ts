@@ -26,8 +26,8 @@ const requestPath = (caller: Caller, id: string): string => join(queueFolder(cal
 const decisionPath = (caller: Caller, id: string): string => join(queueFolder(caller), `${id}.decision`);
 
 /** Around every change to the queue, so that an answer is given once and used once. */
-export const withQueue = <T>(caller: Caller, change: () => T): Promise<T> =>
-  withLock(queueFolder(caller), change, { waitMs: 10_000 });
+export const withQueue = <T>(caller: Caller, change: () => T | Promise<T>): Promise<T> =>
+  withLock(queueFolder(caller), change);
 
 const requestIds = (caller: Caller): string[] =>
   listFolder(queueFolder(caller))
