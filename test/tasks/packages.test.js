@@ -1,6 +1,9 @@
-import { describe, expect, test } from "vitest";
+import { execSync } from "node:child_process";
+import { chmodSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, describe, expect, test } from "vitest";
 import { busySandbox, verdictIn } from "../support/verdicts.js";
-import { json, routeOf, testProject, WIPE } from "./support.js";
+import { callsOfShow, json, routeOf, testProject, WIPE } from "./support.js";
 
 const scripts = {
   build: "rm -rf dist && tsc",
@@ -121,6 +124,8 @@ describe("one package", () => {
         pnpm -c exec '${WIPE}'
         pnpm dlx rimraf@6 notes
         pnpm prisma migrate reset
+        docker exec shop pnpm prisma migrate reset
+        node --run wipe
         corepack pnpm@10 wipe
         yarn wipe
         yarn run ship
@@ -294,6 +299,7 @@ describe("workspaces in pnpm-workspace.yaml", () => {
         pnpm --filter '{packages/ui}' clean
         pnpm --filter '[origin/main]' clean
         pnpm --filter root nuke
+        pnpm --filter '!web' nuke
         pnpm -r exec rm -rf drafts
         cd apps/web && pnpm -w nuke`,
     },
@@ -322,4 +328,41 @@ test.each([
 ])("a package.json with %s", async (_, text, decision) => {
   using sandbox = busySandbox({ committed: { "package.json": text } });
   expect((await verdictIn(sandbox, "npm install && npm run wipe")).decision).toBe(decision);
+});
+
+test("on Windows a script is read as cmd reads it", async () => {
+  using sandbox = busySandbox({ committed: { "package.json": json({ scripts: { wipe: "rd /s /q notes" } }) } });
+  expect((await verdictIn(sandbox, "npm run wipe", { platform: "win32" })).decision).toBe("ask");
+});
+
+// These scripts only call `show`, which prints its arguments.
+describe("follows the same scripts as npm", () => {
+  const names = "install prepare pack test start stop restart build".split(" ");
+  const showing = (owner, list) => Object.fromEntries(list.map((name) => [name, `show ${owner} ${name}`]));
+  const all = names.flatMap((name) => [`pre${name}`, name, `post${name}`]).filter((name) => name !== "restart");
+  const sandbox = busySandbox({
+    committed: {
+      "package.json": json({ name: "root", version: "1.0.0", scripts: showing("root", all) }),
+      "mono/package.json": json({ name: "mono", workspaces: ["p/*"], scripts: showing("mono", ["build"]) }),
+      "mono/p/a/package.json": json({ name: "a", scripts: showing("a", ["prebuild", "build"]) }),
+      "mono/p/b/package.json": json({ name: "b", scripts: showing("b", ["build"]) }),
+    },
+    homeFiles: { "bin/show": '#!/bin/sh\necho "show $*"\n' },
+  });
+  chmodSync(join(sandbox.home, "bin/show"), 0o755);
+  afterAll(() => sandbox.remove());
+  const env = { ...sandbox.env, PATH: `${sandbox.home}/bin:${sandbox.env.PATH}`, npm_config_offline: "true" };
+
+  test.each([
+    "npm run build one -- two",
+    "npm test --ignore-scripts",
+    "npm restart",
+    "npm install --no-audit",
+    "npm pack --dry-run",
+    "cd mono && npm run build -ws --include-workspace-root",
+    "cd mono/p/a && npm run build -w b",
+  ])("%s", async (command) => {
+    const expected = execSync(command, { cwd: sandbox.workspace, env, encoding: "utf8", stdio: "pipe" });
+    expect(await callsOfShow(sandbox, command)).toEqual(expected.match(/^show .*/gm));
+  });
 });

@@ -163,6 +163,7 @@ ${WIPE}
         mise tasks run fresh
         mise run lint ::: wipe
         mise run 'db:*'
+        mise run 'd*'
         mise run chain
         mise run remove -- notes
         mise run drop notes

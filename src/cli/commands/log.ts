@@ -11,6 +11,7 @@ import { realPath } from "../../store/real-path.ts";
 import { EXIT } from "../exit-codes.ts";
 import { oneLine, print, printDiff, printJson, styled } from "../output.ts";
 import { examples, jsonOption } from "../usage.ts";
+import { count, localTime } from "../wording.ts";
 
 interface LogOptions extends Omit<LogQuery, "text"> {
   readonly grep?: string;
@@ -35,13 +36,6 @@ function parseSince(text: string): Date {
   const date = new Date(/^\d{4}-\d\d-\d\d$/.test(text) ? `${text}T00:00` : text);
   if (/^\d{4}-\d\d-\d\d/.test(text) && !Number.isNaN(date.getTime())) return date;
   throw new InvalidArgumentError("Give an age such as 30m, 12h or 7d, or a date such as 2027-01-31.");
-}
-
-const count = (amount: number, one: string, many: string): string => `${amount} ${amount === 1 ? one : many}`;
-
-function localTime(iso: string): string {
-  const date = new Date(iso);
-  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace("T", " ");
 }
 
 function printField(label: string, text: string | undefined): void {

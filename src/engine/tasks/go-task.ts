@@ -38,7 +38,7 @@ interface Taskfile {
 
 /** Fills in `{{.NAME}}`, also with a default. Other templates give unknown text, and both arms of an `if` are kept. */
 function fill(text: string, vars: Variables, step: Step): string {
-  return text.replace(/\{\{-?(.*?)-?\}\}/gs, (_, inner: string) => {
+  return text.replace(/\{\{-?(.{0,500}?)-?\}\}/gs, (_, inner: string) => {
     const code = inner.trim();
     if (/^(?:if|else|end|range|with)\b|^\/\*/.test(code)) return code.startsWith("else") ? " " : "";
     if (code === "exeExt") return "";

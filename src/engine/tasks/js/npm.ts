@@ -6,7 +6,7 @@ import { tableAt } from "../documents.ts";
 import { enter, splitAtDashes } from "../task.ts";
 import { runPackage } from "./exec.ts";
 import { isOn, readOptions } from "../options.ts";
-import { hasScript, nearestPackage, runInSystemShell, runLifecycle, runScript, type Package } from "./packages.ts";
+import { nearestPackage, runInSystemShell, runLifecycle, runScript, type Package } from "./packages.ts";
 import { findWorkspace, installedPackages } from "./workspaces.ts";
 
 const VALUED =
@@ -77,9 +77,9 @@ export const npm: Program = async (args, outer) => {
   if (command === "start" || command === "stop") return run(command, ...words);
   if (command === "pkg" && words[0] === "set") return forEach((found) => setScripts(step, found, words));
   if (command === "restart") {
-    return forEach(async (found) => {
-      const names = hasScript(found, "restart") ? ["restart"] : ["stop", "start"];
-      for (const name of names) await runScript(step, manager, found, [name, ...words]);
+    return forEach(({ manifest, ...found }) => {
+      const scripts = { restart: "npm stop --if-present && npm start", ...tableAt(manifest, "scripts") };
+      return runScript(step, manager, { ...found, manifest: { ...manifest, scripts } }, [command, ...words]);
     });
   }
 

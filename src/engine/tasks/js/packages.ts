@@ -20,7 +20,7 @@ export interface Manager {
 }
 
 /** The scripts that a package manager's own commands run, in order. */
-export const LIFECYCLES = {
+const LIFECYCLES = {
   install: ["preinstall", "install", "postinstall", "prepublish", "preprepare", "prepare", "postprepare"],
   pack: ["prepack", "prepare", "postpack"],
   publish: ["prepublishOnly", "prepack", "prepare", "postpack", "publish", "postpublish"],

@@ -1,7 +1,7 @@
 import type { Options } from "../../programs/options.ts";
 import type { Program, Step } from "../../step.ts";
 import type { Stream } from "../../text.ts";
-import { canLookUp, enter } from "../task.ts";
+import { enter } from "../task.ts";
 import { dlx, runPackage } from "./exec.ts";
 import { isOn, readOptions } from "../options.ts";
 import { hasScript, nearestPackage, runLifecycle, runScript, scriptNames, type Package } from "./packages.ts";
@@ -21,8 +21,10 @@ async function chosenPackages(step: Step, options: Options): Promise<Package[]> 
   if (!isRecursive(options))
     return [(atRoot ? (await findWorkspace(step)).root : await nearestPackage(step)) ?? []].flat();
   const workspace = await findWorkspace(step);
-  const hasRoot = atRoot || options.has("include-workspace-root") || workspace.members.length === 0;
   const selectors = options.values("F", "filter", "filter-prod");
+  // Only a plain `-r` leaves the root out.
+  const hasRoot =
+    atRoot || selectors.length > 0 || options.has("include-workspace-root") || workspace.members.length === 0;
   return selectPackages(step, workspace, selectors, hasRoot ? withRoot(workspace) : workspace.members);
 }
 
@@ -30,7 +32,7 @@ async function chosenPackages(step: Step, options: Options): Promise<Package[]> 
 function namesFor(name: string, found: Package): string[] {
   const source = /^\/(.+)\/$/.exec(name)?.[1];
   if (source === undefined) return [name];
-  const isPlain = /^\^?[\w:-]*(?:\([\w:|-]*\))?[\w:-]*(?:\.[*+])?[\w:-]*\$?$/.test(source);
+  const isPlain = source.length < 100 && /^\^?[\w:-]*(?:\([\w:|-]*\))?[\w:-]*(?:\.[*+])?[\w:-]*\$?$/.test(source);
   return scriptNames(found).filter((script) => !isPlain || new RegExp(source).test(script));
 }
 
@@ -70,7 +72,7 @@ export const pnpm: Program = async (args, outer) => {
 
   const isRun = command.startsWith("run") && takesOptions;
   const [name, ...words] = isRun ? options.operands : [takesOptions ? "test" : command, ...options.operands];
-  if (name === undefined || !canLookUp(outer, name)) return;
+  if (name === undefined) return;
   if (!takesOptions && !packages.some((found) => hasScript(found, name))) {
     return isRecursive(options) ? exec(step, options, leading.operands) : runPackage(step, leading.operands);
   }

@@ -60,7 +60,7 @@ async function openModule(outer: Step, path: string, call: Call, folder = parent
 }
 
 const interpolate = (text: string, context: Context): Promise<string> =>
-  replaceInTurn(text, /\{\{\{\{|\{\{(.*?\}*)\}\}/gs, async ([, code]) =>
+  replaceInTurn(text, /\{\{\{\{|\{\{(.{0,2000}?\}?)\}\}/gs, async ([, code]) =>
     code === undefined ? "{{" : new Parser(code.trim()).expression()(context),
   );
 
@@ -123,7 +123,8 @@ async function runWords(module: Module, words: readonly string[], call: Call): P
   const [word, ...others] = words;
   const [name, ...rest] = word === undefined ? [] : [...(aliases.get(word) ?? word.split("::")), ...others];
   const inner = name === undefined ? undefined : modules.get(name);
-  if (inner !== undefined) return runWords(await openModule(module.step, inner, call), rest, call);
+  if (inner !== undefined)
+    return runWords(await openModule(module.step.with({ nested: true }), inner, call), rest, call);
   const all = [...recipes.values()].filter(({ path }) => path === module.file.path);
   const recipe =
     name === undefined ? (all.find(({ attributes }) => attributes.has("default")) ?? all[0]) : recipes.get(name);

@@ -15,24 +15,17 @@ export interface Run {
   readonly following: Set<string>;
 }
 
-function withAutomatic(scope: Scope, { target, prerequisites, orderOnly, stem }: Rule): Scope {
+const folderPart = (word: string): string => word.slice(0, Math.max(0, word.lastIndexOf("/"))) || ".";
+
+function withAutomatic(scope: Scope, { target, prerequisites, orderOnly, stem = "" }: Rule): Scope {
   const all = [...new Set(prerequisites)].join(" ");
-  const values = { "@": target, "<": prerequisites[0] ?? "", "^": all, "?": all, "*": stem ?? "" };
-  const parts = Object.entries(values).flatMap(([name, value]) => [
-    [
-      `${name}D`,
-      wordsOf(value)
-        .map((word) => word.slice(0, Math.max(0, word.lastIndexOf("/"))) || ".")
-        .join(" "),
-    ],
-    [`${name}F`, wordsOf(value).map(nameOf).join(" ")],
+  const names = { "@": target, "<": prerequisites[0] ?? "", "*": stem };
+  const parts = Object.entries(names).flatMap(([name, value]) => [
+    [`${name}D`, folderPart(value)],
+    [`${name}F`, nameOf(value)],
   ]);
-  return withLocals(scope, {
-    ...values,
-    ...Object.fromEntries(parts),
-    "+": prerequisites.join(" "),
-    "|": orderOnly.join(" "),
-  });
+  const lists = { "^": all, "?": all, "+": prerequisites.join(" "), "|": orderOnly.join(" ") };
+  return withLocals(scope, { ...names, ...Object.fromEntries(parts), ...lists });
 }
 
 /** The step with the variables that make hands to the command, as far as they can matter to it. */

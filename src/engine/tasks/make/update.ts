@@ -1,4 +1,5 @@
 // Decides which recipes a goal sets off, and in what order.
+import { remember } from "../../remember.ts";
 import { isKnown } from "../../text.ts";
 import { assigned } from "./expand.ts";
 import { wildcard } from "./functions.ts";
@@ -33,13 +34,13 @@ export class Updater {
     this.#phony = new Set(makefile.listedUnder(".PHONY"));
   }
 
-  /** Undefined for no file. One that an earlier step made is the newest. */
-  #timeOf(name: string): number | undefined {
+  /** Undefined for no file. One that an earlier step made is the newest. Like make, it looks at each file once. */
+  readonly #timeOf = remember((name: string): number | undefined => {
     const { files, situation } = this.#makefile.step;
     const path = files.real(this.#makefile.step.resolve(name));
     if (this.#phony.has(name) || files.type(path) === undefined) return undefined;
     return (files.touched().has(path) ? undefined : situation.facts.modified(path)) ?? Number.MAX_VALUE;
-  }
+  });
 
   #patternRuleFor(target: string, depth = 0): Rule | undefined {
     const canBeMade = (name: string): boolean =>
@@ -92,7 +93,8 @@ export class Updater {
     for (const rule of this.#rulesFor(target)) {
       let isStale = time === undefined || this.#run.remakesAll || (rule.doubleColon && rule.prerequisites.length === 0);
       for (const name of rule.prerequisites) {
-        if ((await this.update(name, scope)) || (this.#timeOf(name) ?? Infinity) > (time ?? 0)) isStale = true;
+        const isRemade = this.#remade.get(name) ?? (await this.update(name, scope));
+        isStale ||= isRemade || (this.#timeOf(name) ?? Infinity) > (time ?? 0);
       }
       for (const name of rule.orderOnly) await this.update(name, scope);
       if (!isStale) continue;
