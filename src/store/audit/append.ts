@@ -6,7 +6,7 @@ import { readState, writeState } from "../state-file.ts";
 import * as chain from "./chain.ts";
 import type { AuditEntry } from "./entry.ts";
 
-export interface Rotation {
+interface Rotation {
   readonly segmentBytes: number;
   readonly segments: number;
 }

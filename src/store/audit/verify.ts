@@ -3,7 +3,7 @@ import { readState } from "../state-file.ts";
 import * as chain from "./chain.ts";
 import { readSegment } from "./read.ts";
 
-export interface LogProblem {
+interface LogProblem {
   readonly kind: "edited" | "removed" | "reordered" | "cut-off" | "head";
   /** A sentence that names the file, and the line where there is one. */
   readonly message: string;

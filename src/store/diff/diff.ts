@@ -36,7 +36,7 @@ export interface DiffLine {
   readonly note?: string;
 }
 
-export interface Hunk {
+interface Hunk {
   readonly lines: readonly DiffLine[];
 }
 

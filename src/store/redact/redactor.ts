@@ -3,7 +3,7 @@ import { findAssignedSecrets } from "./assignments.ts";
 import { isSecretName } from "./names.ts";
 import { MASK, mask, tidyRanges, type Range } from "./ranges.ts";
 
-export interface TextOrigin {
+interface TextOrigin {
   /** The file that the text is from. Every value is masked in `.env`, a private key and their like. */
   readonly path?: string;
   /** Masks every value, whatever the file is called. */

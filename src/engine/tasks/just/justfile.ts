@@ -3,7 +3,7 @@ import type { Step } from "../../step.ts";
 import { findIn, readSource } from "../documents.ts";
 import { isName, Parser, textOf, type Expression } from "./expression.ts";
 
-export interface Parameter {
+interface Parameter {
   readonly name: string;
   readonly isVariadic: boolean;
   readonly isExported: boolean;
