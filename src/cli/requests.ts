@@ -14,9 +14,14 @@ export function clockTime(time: number): string {
 }
 
 /** For `--json`, without the hashes that only the hook needs. */
-export function requestData({ fingerprint: _, evidence: __, hold, findings, ...request }: ReviewRequest): object {
-  return { ...request, state: hold ? "held" : "queued", until: hold?.until, findings: findings.map(findingData) };
-}
+export const requestData = ({ hold, findings, ...request }: ReviewRequest): object => ({
+  ...request,
+  fingerprint: undefined,
+  evidence: undefined,
+  state: hold ? "held" : "queued",
+  until: hold?.until,
+  findings: findings.map(findingData),
+});
 
 export function printRequestLine({ id, hold, host, title }: ReviewRequest): void {
   print(`${id}  `, styled(hold ? "yellow" : "dim", hold ? "held    " : "queued  "), `${host}  ${oneLine(title)}`);

@@ -42,6 +42,13 @@ export function takeQueuedAnswer(item: Case): Promise<Approval | Answer | undefi
   });
 }
 
+/** For a step that now goes ahead without a question: nothing is left to decide, and no approval to use later. */
+export async function dropQueued(item: Case): Promise<void> {
+  const { caller } = item.scene;
+  if (queuedRequests(item).length === 0) return;
+  await withQueue(caller, () => queuedRequests(item).forEach(({ id }) => removeRequest(caller, id)));
+}
+
 export function wouldHold(item: Case): boolean {
   const { caller } = item.scene;
   return (item.conversation.id === DEMO_CONVERSATION || !readMode(caller).away) && hasWindow(caller, item.site);

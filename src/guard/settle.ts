@@ -4,11 +4,11 @@ import type { Answer } from "../hosts/protocol.ts";
 import { countAllow } from "../store/audit/allows.ts";
 import { errorCode } from "../store/errors.ts";
 import type { SnapshotResult } from "../undo/snapshot.ts";
-import { ask, hasQueuedAnswer, takeQueuedAnswer, wouldHold } from "./ask.ts";
+import { ask, dropQueued, hasQueuedAnswer, takeQueuedAnswer, wouldHold } from "./ask.ts";
 import { DECLINED, PASS, type Call, type Outcome } from "./call.ts";
 import { openCase, type Case } from "./case.ts";
 import { evidenceOf, type Question } from "./draft.ts";
-import { oncePerCall } from "./duplicates.ts";
+import { oncePerCall, type Settled } from "./duplicates.ts";
 import { ifPossible } from "./faults.ts";
 import { describeHomeFault } from "./health.ts";
 import { readMode } from "./mode.ts";
@@ -48,6 +48,7 @@ async function withoutAsking(item: Case, verdict: Verdict): Promise<Answer | Que
   const saved = await save(item, verdict);
   if (saved.kind === "failed" && !mode.pausedUntil) return afterFailedSnapshot(verdict, saved.reason);
   await recordPass(item, verdict, saved, note);
+  if (verdict.findings.length > 0) await dropQueued(item);
   return PASS;
 }
 
@@ -65,8 +66,8 @@ const lacksJustification = ({ scene, tool, reason, conversation }: Case): boolea
   conversation.id !== DEMO_CONVERSATION &&
   tool.actions.some(({ kind }) => kind === "run");
 
-/** Asks until an answer covers the call as it then is. Gives the outcome with the verdict that it rests on. */
-async function review(item: Case, first: Verdict): Promise<[Outcome, Verdict]> {
+/** Asks until an answer covers the call as it then is. */
+async function review(item: Case, first: Verdict): Promise<Settled> {
   let verdict = first;
   let next = await withoutAsking(item, verdict);
   while ("open" in next) {
@@ -126,14 +127,7 @@ export async function settle(call: Call, verdict: Verdict): Promise<Outcome> {
     // An everyday edit of a file that git holds leaves no entry and asks nobody, so it needs no receipt.
     const needsReceipt = verdict.findings.length > 0 || verdict.atRisk?.onlyCopy;
     if (!needsReceipt || item.conversation.id === DEMO_CONVERSATION) return (await review(item, verdict))[0];
-    return await oncePerCall(item, {
-      evidence: evidenceOf(verdict),
-      isAnswered: () => hasQueuedAnswer(item),
-      async settle() {
-        const [outcome, last] = await review(item, verdict);
-        return { outcome, evidence: evidenceOf(last) };
-      },
-    });
+    return await oncePerCall(item, verdict, (current) => review(item, current));
   } catch (error) {
     if (verdict.decision === "deny") return forbid(item, verdict);
     if (errorCode(error) === undefined) throw error;

@@ -136,7 +136,7 @@ describe("with a window open", () => {
     ];
     await eventually(() => expect(box.requests()).toHaveLength(4));
     const seenIn = (folder) => box.requests([folder]).map(({ conversation }) => conversation);
-    expect(seenIn(box.workspace).sort()).toEqual(["one", "three", "two"]);
+    expect(new Set(seenIn(box.workspace))).toEqual(new Set(["one", "two", "three"]));
     expect(seenIn(other)).toEqual(["four"]);
     for (const { id, conversation } of box.requests()) {
       await decide(box.caller, id, ["one", "four"].includes(conversation) ? APPROVE : { kind: "deny" });
@@ -207,6 +207,16 @@ describe("with no window", () => {
     await box.send(payload);
     await decide(box.caller, box.requests()[0].id, APPROVE);
     expect([(await box.send(payload)).kind, (await box.send(payload)).kind]).toEqual(["approved", "deny"]);
+  });
+
+  test("a file that changed between two calls of one id is saved again", async () => {
+    const box = guarded();
+    const payload = box.payload("rm notes/todo.md");
+    await box.send(payload);
+    await box.send(payload);
+    writeFiles(box.workspace, { "notes/todo.md": "- pay twice\n" });
+    await box.send(payload);
+    expect(await box.story()).toEqual(["loss allowed", "loss allowed"]);
   });
 
   test("a queued approval is void once more would be lost", async () => {

@@ -7,7 +7,7 @@ import { writeFiles } from "../support/sandbox.js";
 import { guarded, writeTool } from "./support.js";
 
 const kinds = async (answers) => (await Promise.all(answers)).map(({ kind }) => kind);
-const TOO_SMALL = { ".belay/undo.json": JSON.stringify({ version: 1, snapshotMegabytes: 0.000001 }) };
+const TOO_SMALL = { ".belay/undo.json": JSON.stringify({ snapshotMegabytes: 0.000001 }) };
 
 describe("a standing permission", () => {
   async function allowed(command, scope) {
@@ -35,11 +35,10 @@ describe("a standing permission", () => {
     box.git("worktree", "add", cwd);
     writeFiles(cwd, { "notes/c.md": "c\n" });
     expect((await box.call("rm -rf notes", { cwd, conversation: "another" })).kind).toBe("pass");
+    expect((await box.call("rm -rf notes")).kind).toBe("pass");
     const [{ id }] = JSON.parse((await box.belay(["review", "--permissions", "--json"])).stdout);
     await box.belay(["review", "--revoke", id]);
     expect((await box.call("rm -rf notes", { cwd, conversation: "another" })).kind).toBe("deny");
-    // The approval that came with the permission has been used too.
-    await box.call("rm -rf notes");
     expect((await box.call("rm -rf notes")).kind).toBe("deny");
   });
 
