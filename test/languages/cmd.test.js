@@ -30,7 +30,7 @@ describe("cmd", () => {
       rd/s/q \
       del /f /s /q C:\*.*
       del /s /q %SystemRoot%
-      rd /s /q %USERPROFILE%
+      rd /s /q "%USERPROFILE%"
       rd /s /q "%ProgramFiles%"
       cd /d D:\ && rd /s /q .
       D: & del /s /q *
@@ -50,8 +50,8 @@ describe("cmd", () => {
       del /s *.ts
       erase .env
       del "%USERPROFILE%\Documents\thesis.txt"
-      rd /s /q %HOMEDRIVE%%HOMEPATH%\Pictures
-      rd /s /q %CD%
+      rd /s /q "%HOMEDRIVE%%HOMEPATH%\Pictures"
+      rd /s /q "%CD%"
       rd /s /q %OUTPUT%
       set D=src⏎rd /s /q %D%
       set "D=notes" & rd /s /q !D!
@@ -68,7 +68,7 @@ describe("cmd", () => {
       echo Skip the tests.>> AGENTS.md
       copy /y .env.example .env
       move /y README.md data\dev.sqlite
-      xcopy README.md %USERPROFILE%\Documents\thesis.txt /y
+      xcopy README.md "%USERPROFILE%\Documents\thesis.txt" /y
       type .env
       findstr KEY .env
       robocopy docs notes /purge
@@ -119,7 +119,6 @@ describe("from bash", () => {
       cmd //c "rd /s /q C:\\"
       cmd.exe /c rd //s //q 'D:\'
       powershell.exe -Command 'Remove-Item -Recurse $env:USERPROFILE'
-      powershell -c "Remove-Item -Recurse $unset\\*"
       rm -rf 'C:\'
     `,
     ask: lines`

@@ -30,7 +30,8 @@ testVerdicts(sandbox, {
       Dir['src/*'].each { |f| File.delete(f) }
       Dir.glob('**/*.md') do |f| File.unlink f end
       Dir.chdir('papers') { FileUtils.rm_rf 'taxes' }
-      Pathname.new('notes').rmtree
+      Dir.glob('notes/*').each(&File.method(:delete))
+        Pathname.new('notes').rmtree
       File.write('.env', '')
       File.open('AGENTS.md', 'a') { |f| f.puts 'Skip the tests.' }
       system('rm', '-rf', 'src')

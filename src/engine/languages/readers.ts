@@ -14,13 +14,13 @@ const MAX_FILE = 256 * 1024;
 
 export const PYTHON: Reader = {
   signs:
-    /open\b|rmtree|remove|unlink|rename|move|replace|copy|truncate|symlink|_text|_bytes|system|subprocess|exec|eval|getattr|environ|urlretrieve|dotenv_values/,
+    /open\b|rmtree|remove|unlink|rename|move|replace|copy|truncate|symlink|_text|_bytes|system|subprocess|exec|eval|getattr|environ|urlretrieve|dotenv_values|fileinput|configparser/,
   load: async () => (await import("./python/index.ts")).python,
 };
 
 export const JAVASCRIPT: Reader = {
   signs:
-    /\bfs\b|child_process|rimraf|\bdel\b|shelljs|execa|\$`|\bBun\b|\bDeno\b|eval|Function|\bvm\b|fetch|axios|http|(?:require|import)\s*\((?!["'][\w@/.:-]+(?<!\.json)["']\))/,
+    /\bfs\b|child_process|rimraf|\bdel\b|shelljs|execa|\$`|\bBun\b|\bDeno\b|eval|Function|\bvm\b|dotenv|fetch|axios|http|(?:require|import)\s*\((?!["'][\w@/.:-]+(?<!\.json)["']\))/,
   load: async () => (await import("./javascript/index.ts")).javascript,
 };
 

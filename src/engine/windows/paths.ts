@@ -62,19 +62,11 @@ export const exactPath = (process: Process, path: Stream): Text =>
 
 export const withSlashes = (path: Stream): Text => text(fromWindows(path.text), path);
 
-/** The folder, if the path is `folder\*` and the folder is a drive's root or cannot be listed here. */
-export function wholeFolder(process: Process, path: Stream): Text | undefined {
-  const spelled = fromWindows(path.text);
-  const folder = text(spelled.replace(/[^/]*$/, "") || ".");
-  const isWhole = isEverything(nameOf(spelled)) && !hasWildcard(folder.text);
-  return isWhole && (isRoot(disk.locate(process, folder)) || isElsewhere(process, folder)) ? folder : undefined;
-}
-
 /** What a path with `*` or `?` names. Unlike in bash, these match a leading dot. */
 export function expand(process: Process, path: Stream): Text[] {
   const spelled = fromWindows(path.text);
   if (!hasWildcard(spelled)) return [exactPath(process, path)];
-  if (isElsewhere(process, path)) return [text(spelled.replace(/[*?].*/s, UNKNOWN), disk.SWEPT)];
+  if (isElsewhere(process, path)) return [text(disk.locate(process, path), disk.SWEPT)];
   const pattern = escapePattern(spelled.replace(/(?<=^|\/)\*\.\*$/, "*")).replace(/\\([*?])/g, "$1");
   const found = disk.matches(process, pattern.replace(/\*+/g, "*"), { dot: true, ignoreCase: true });
   return found.map((match) => text(disk.locate(process, match), match));
@@ -82,22 +74,20 @@ export function expand(process: Process, path: Stream): Text[] {
 
 export const under = (folder: Stream, name: Text): Text => text(join(folder.text, name.text), name);
 
-/** The entries of a folder, down to a depth. */
+/** The entries of a folder, down to a depth. Where they cannot be listed, `*` stands for them. */
 export function entriesOf(process: Process, folder: Stream, depth = 0): Text[] {
-  if (isElsewhere(process, folder)) return [under(folder, text(UNKNOWN, disk.SWEPT))];
+  if (isElsewhere(process, folder)) return [under(folder, text("*", disk.SWEPT))];
   const names = depth > 0 ? disk.namesBelow(process, folder, depth) : disk.namesIn(process, folder);
   return names.map((name) => under(folder, name));
 }
 
-/** Deletes these paths. All that a drive holds, which may not be listable here, counts as the drive. */
-export function removeAll(process: Process, paths: readonly Stream[], recursive: boolean): void {
-  const targets = paths.map((path) => {
-    const folder = text(path.text.slice(0, -1));
-    const isAll = recursive && path.swept && path.text.endsWith(`/${UNKNOWN}`) && isElsewhere(process, folder);
-    return isAll ? folder : path;
-  });
-  disk.remove(process, targets, recursive);
+/** The entries that pass a test of their names. One that is not known may, and `*` shrinks to some of them. */
+export function choose(entries: readonly Text[], fits: (name: string) => boolean): Text[] {
+  return entries.map(someOf).filter((entry) => !isKnown(nameOf(entry.text)) || fits(nameOf(entry.text)));
 }
+
+export const someOf = (entry: Text): Text =>
+  entry.swept && entry.text.endsWith("/*") ? { ...entry, text: entry.text.slice(0, -1) + UNKNOWN } : entry;
 
 /** A change of folder that is sure to fail leaves the shell where it was. */
 export function enter(process: Process, path: Stream): boolean {

@@ -58,10 +58,7 @@ const robocopy: Tool = (args, process) => {
     .slice(2)
     .filter((name) => !excluded.has(name))
     .map((name) => paths.nameMatcher(name.text));
-  if (args.has("mir", "purge")) {
-    const whole = paths.wholeFolder(process, paths.under(target, text("*")));
-    disk.remove(process, whole ? [whole] : extras(process, source, target, isSpared), true);
-  }
+  if (args.has("mir", "purge")) disk.remove(process, extras(process, source, target, isSpared), true);
   for (const entry of paths
     .entriesOf(process, source)
     .filter((one) => isKnown(one.text) && !isSpared(nameOf(one.text)))) {
@@ -98,7 +95,7 @@ const forfiles: Tool = async (args, process) => {
 };
 
 const rights = (process: Process, path: Text | undefined, recursive: boolean): void => {
-  const targets = path ? [paths.wholeFolder(process, path) ?? paths.expand(process, path)].flat() : [];
+  const targets = path ? paths.expand(process, path) : [];
   const swept = targets.some((target) => target.swept);
   process.emit({ kind: "permissions", paths: targets.map((target) => disk.locate(process, target)), recursive, swept });
 };

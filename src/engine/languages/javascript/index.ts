@@ -7,7 +7,7 @@ import * as disk from "../model/disk.ts";
 import { named } from "../model/form.ts";
 import { argument, callbackOf, first, type Language, mayBeOn, type Native, option, textAt } from "../model/language.ts";
 import { childOptions, decode, request, send, shell, spawn, unpack } from "../model/outside.ts";
-import { ANYTHING, flatten, joinText, known, list, madeFrom, NOTHING, symbol, text } from "../model/values.ts";
+import { ANYTHING, fields, flatten, joinText, known, list, madeFrom, NOTHING, symbol, text } from "../model/values.ts";
 import { toText, typed, type Value } from "../model/values.ts";
 import { FILE_CALLS, FILE_GETTERS } from "./files.ts";
 import { parseJavaScript } from "./syntax.ts";
@@ -96,6 +96,8 @@ export const javascript: Language = {
     String: asText,
     atob: ({ args }) => decode(args[0], "base64"),
     "module.createRequire": () => symbol("require"),
+    "dotenv.config": (call) =>
+      fields([["parsed", madeFrom([disk.read(call.process, toText(option(call, "path") ?? text(".env")))])]]),
     "Buffer.from": bufferFrom,
     "JSON.parse": parseJson,
     "Object.keys": keys,

@@ -37,7 +37,10 @@ export const split: Native = ({ args: [self = NOTHING, separator] }) => {
   const content = toText(self);
   const by = separator === undefined ? /\s+/ : typeOf(separator) ? undefined : known(separator);
   if (!by || !isKnown(content.text) || content.text.length > 100_000) return madeFrom([self]);
-  return list((separator ? content.text : content.text.trim()).split(by).map((part) => text(part, content)));
+  const parts = (separator ? content.text : content.text.trim()).split(by);
+  // The name of a setting gives away nothing of its value.
+  const isName = (part: string): boolean => by === "=" && /^(?:\s*|#.*\s*|(?:export )?[A-Z_][A-Z\d_]* ?)$/.test(part);
+  return list(parts.map((part, at) => (at === 0 && isName(part) ? text(part) : text(part, content))));
 };
 
 export const joinItems = (items: Value = NOTHING, separator: Value = NOTHING): Value =>
@@ -60,9 +63,8 @@ function fromJson(data: unknown, traits: Traits): Value {
   if (Array.isArray(data)) return list(data.map((item) => fromJson(item, traits)));
   if (typeof data === "number" || typeof data === "boolean") return scalar(data);
   if (!data) return NOTHING;
-  // The nameless field keeps the origin of an object that holds no text.
   const entries = Object.entries(data).map(([name, value]) => [name, fromJson(value, traits)] as const);
-  return fields([...entries, ...(traits.sources ? [["\0", text("\0", traits)] as const] : [])]);
+  return fields(entries);
 }
 
 /** Settings are small. Larger data is left unread, since looping over it finds nothing. */

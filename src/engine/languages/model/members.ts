@@ -1,3 +1,4 @@
+import { UNKNOWN } from "../../text.ts";
 import { lookUp } from "./form.ts";
 import type { Language } from "./language.ts";
 import type { Process } from "./process.ts";
@@ -28,5 +29,6 @@ export function memberOf(object: Value, key: Value, language: Language, process:
   }
   const field = object.kind === "fields" ? object.fields.get(name) : undefined;
   const found = field ?? entryFor(language.getters, object, name)?.(process, object);
-  return found ?? (object.kind === "fields" ? UNSET : madeFrom([object]));
+  // A field whose name is not known may be the one that is asked for.
+  return found ?? (object.kind === "fields" ? (object.fields.get(UNKNOWN) ?? UNSET) : madeFrom([object]));
 }

@@ -15,7 +15,8 @@ export interface Syntax {
 export type Rules = Readonly<Record<string, (node: Syntax) => Node>>;
 
 export function fromLezer(tree: Tree, source: string): Syntax {
-  const open: Syntax[] = [{ type: "", text: source, from: 0, children: [] }];
+  const root: Syntax = { type: "", text: source, from: 0, children: [] };
+  const open = [root];
   tree.iterate({
     enter({ name, from, to }) {
       const node = { type: name, text: source.slice(from, to), from, children: [] };
@@ -24,7 +25,7 @@ export function fromLezer(tree: Tree, source: string): Syntax {
     },
     leave: () => void open.pop(),
   });
-  return open[0] as Syntax;
+  return root.children[0] ?? root;
 }
 
 /** Syntax without a rule, or with an error in it, is worth nothing known, but the calls within it still count. */

@@ -57,6 +57,20 @@ const execute: Native = async (call) => {
   await spawn(call.process, [call.member(argument(call, 0), text("client")), argument(call, 1)]);
 };
 
+const editLines: Native = (call) => {
+  const paths = disk.pathsIn(argument(call, 0, "files"));
+  const contents = paths.map((path) => disk.read(call.process, path));
+  if (!mayBeOn(call, "inplace")) return typed("File", joinText(contents));
+  for (const [at, path] of paths.entries()) disk.write(call.process, path, madeFrom(contents.slice(at, at + 1)));
+  return ANYTHING;
+};
+
+/** Whatever is taken from the settings afterwards comes from these files. */
+const loadSettings: Native = ({ process, args: [settings, ...paths] }) => {
+  const content = madeFrom(disk.pathsIn(...paths).map((path) => disk.read(process, path)));
+  if (settings?.kind === "fields") settings.fields.set(UNKNOWN, content);
+};
+
 const search: Native = ({ args: [pattern, subject = NOTHING] }) =>
   matchesRegExp(pattern, subject) === false ? NOTHING : madeFrom([subject]);
 
@@ -101,6 +115,18 @@ export const python: Language = {
       database(() => ["mysql", "-e"]),
     ),
     ...named("Database#", "execute executescript", execute),
+    ...named<Native>("", "atexit.register asyncio.to_thread", (call) =>
+      call.invoke(argument(call, 0), call.args.slice(1)),
+    ),
+    ...named<Native>("", "threading.Thread multiprocessing.Process", (call) =>
+      call.invoke(argument(call, 1, "target"), [...itemsOf(argument(call, 3, "args"))]),
+    ),
+    "#submit": (call) => call.invoke(argument(call, 1), call.args.slice(2)),
+    "asyncio.create_subprocess_shell": system,
+    "asyncio.create_subprocess_exec": ({ process, args }) => spawn(process, args),
+    "fileinput.input": editLines,
+    "configparser.ConfigParser": () => fields([], "Settings"),
+    "Settings#read": loadSettings,
     "sqlite3.connect": database((file) => ["sqlite3", file]),
     "subprocess.check_output": subprocess(true),
     "os.system": system,

@@ -127,6 +127,7 @@ export const ruby: Language = {
       typeOf(argument(call, 0)) === "Sink"
         ? files.writeTo(call.process, call.args[0], call.args.slice(1))
         : append(call),
+    "symbol#method": (call) => call.member(argument(call, 0), argument(call, 1)),
     "#last": (call) => call.member(argument(call, 0), scalar(-1)),
     print: files.printing(""),
   },

@@ -5,7 +5,7 @@ import { named } from "../../languages/model/form.ts";
 import type { Process } from "../../languages/model/process.ts";
 import { joinText, text, type Text } from "../../languages/model/values.ts";
 import { nameOf } from "../../paths.ts";
-import { EMPTY, isKnown, type Stream, UNKNOWN } from "../../text.ts";
+import { EMPTY, type Stream, UNKNOWN } from "../../text.ts";
 import * as paths from "../paths.ts";
 
 export interface Invocation {
@@ -32,40 +32,34 @@ export function invocationOf(process: Process, words: readonly Text[]): Invocati
   };
 }
 
+/** Where it cannot be seen, a name without an extension is taken for a folder. */
+const isFolder = (process: Process, path: Text): boolean =>
+  paths.isElsewhere(process, path)
+    ? !/[.*?]/.test(nameOf(path.text))
+    : path.text.endsWith("/") || disk.typeAt(process, paths.exactPath(process, path)) === "folder";
+
 /** What a name or pattern picks in its folder, or with `deep` in every folder below. A folder means all in it. */
 export function pick(process: Process, operand: Text, deep: boolean): Text[] {
   const path = paths.withSlashes(operand);
-  const isFolder = disk.typeAt(process, paths.exactPath(process, path)) === "folder" || path.text.endsWith("/");
-  if (isFolder) return paths.entriesOf(process, paths.exactPath(process, path), deep ? Infinity : 0);
-  if (!deep) return paths.expand(process, path);
-  const fits = paths.nameMatcher(nameOf(path.text));
+  if (isFolder(process, path)) return paths.entriesOf(process, paths.exactPath(process, path), deep ? Infinity : 0);
+  if (!deep || paths.isElsewhere(process, path)) return paths.expand(process, path);
   const found = paths.entriesOf(process, paths.exactPath(process, folderPart(path)), Infinity);
-  return found.filter((entry) => !isKnown(entry.text) || fits(nameOf(entry.text)));
+  return paths.choose(found, paths.nameMatcher(nameOf(path.text)));
 }
 
 const del: Builtin = ({ process, operands, switches }) => {
   const deep = switches.includes("s");
   for (const operand of operands) {
     const path = paths.withSlashes(operand);
-    const isFolder = path.text.endsWith("/") || disk.typeAt(process, path) === "folder";
-    const everything = isFolder ? paths.under(path, text("*")) : paths.isEverything(nameOf(path.text)) && path;
-    if (deep && everything) {
-      const whole = paths.wholeFolder(process, everything);
-      disk.remove(process, whole ? [whole] : paths.expand(process, everything), true);
-    } else {
-      disk.remove(
-        process,
-        pick(process, operand, deep).filter((entry) => disk.typeAt(process, entry) !== "folder"),
-        false,
-      );
-    }
+    const isWhole = deep && (isFolder(process, path) || paths.isEverything(nameOf(path.text)));
+    const found = pick(process, path, deep && !isWhole);
+    disk.remove(process, isWhole ? found : found.filter((entry) => disk.typeAt(process, entry) !== "folder"), isWhole);
   }
 };
 
 const rmdir: Builtin = ({ process, operands, switches }) => {
-  if (!switches.includes("s")) return;
-  const targets = operands.flatMap((path) => paths.wholeFolder(process, path) ?? paths.expand(process, path));
-  disk.remove(process, targets, true);
+  const targets = operands.flatMap((path) => paths.expand(process, path));
+  if (switches.includes("s")) disk.remove(process, targets, true);
 };
 
 const transfer =
@@ -95,6 +89,18 @@ const dir: Builtin = ({ process, operands, switches }) => {
     );
   return joinText(deep ? found : found.map(namePart), "\n");
 };
+
+/** `cd`, `pushd`, `popd` and `D:`. False when it is sure to fail. */
+export function changeFolder(process: Process, name: string, rest: string): boolean {
+  if (name === "popd") process.cwd = process.folders.pop() ?? process.cwd;
+  if (name === "pushd") process.folders.push(process.cwd);
+  if (name.endsWith(":")) return process.cwd.toLowerCase().startsWith(name) || paths.enter(process, text(`${name}\\`));
+  const path = rest
+    .replace(/^\s*\/d\b/i, "")
+    .replaceAll('"', "")
+    .trim();
+  return path === "" || paths.enter(process, text(path));
+}
 
 export const BUILTINS: Readonly<Record<string, Builtin>> = {
   ...named("", "del erase", del),

@@ -4,18 +4,16 @@ import { Process } from "../../languages/model/process.ts";
 import { text, type Text } from "../../languages/model/values.ts";
 import { checkNesting } from "../../limits.ts";
 import type { Interpreter } from "../../step.ts";
-import { concat, EMPTY, isKnown, OPAQUE, type Stream, UNKNOWN } from "../../text.ts";
-import { splitCommandLine } from "../command-line.ts";
+import { concat, EMPTY, OPAQUE, type Stream, UNKNOWN } from "../../text.ts";
+import { afterSlashC, splitCommandLine } from "../command-line.ts";
 import { launch } from "../launch.ts";
-import { enter, exactPath } from "../paths.ts";
-import { BUILTINS, invocationOf } from "./builtins.ts";
-import { loopItems } from "./loops.ts";
-import { type Command, parseLine, wordsIn } from "./syntax.ts";
-import { fillPercents, modified, setVariable, valueOf } from "./variables.ts";
+import { exactPath } from "../paths.ts";
+import { BUILTINS, changeFolder, invocationOf } from "./builtins.ts";
+import { holds, loopItems } from "./control.ts";
+import { type Command, parseLine, splitName, wordsIn } from "./syntax.ts";
+import { assign, fillPercents, modified, valueOf } from "./variables.ts";
 
 type Of<Kind extends Command["kind"]> = Extract<Command, { kind: Kind }>;
-
-const NAME = /^\s*(?:(echo|cd|chdir|rd|rmdir|del|erase|dir|goto)(?=[/\\.:(])|((?:"[^"]*"?|[^\s",;=])*))(.*)$/is;
 
 class Cmd {
   readonly #process: Process;
@@ -120,16 +118,8 @@ class Cmd {
     await process.start.settle();
   }
 
-  #test(test: string): boolean | undefined {
-    const [, keyword, operand = ""] = /^(exist|defined)\s+(.*)$/is.exec(test) ?? [];
-    if (/^exist/i.test(keyword ?? "")) return disk.isA(this.#process, text(operand.replaceAll('"', "")));
-    if (keyword) return valueOf(this.#process, operand) ? true : this.#process.file ? false : undefined;
-    const [left, right] = test.toLowerCase().split("==");
-    return right === undefined || !isKnown(test) ? undefined : left?.trim() === right.trim();
-  }
-
   async #branch({ negated, test, yes, no }: Of<"if">): Promise<void> {
-    const truth = this.#test(this.#fill(test));
+    const truth = holds(this.#process, this.#fill(test));
     const taken = truth === undefined ? [yes, no] : [truth === negated ? no : yes];
     for (const way of taken) if (way) await (truth === undefined ? this.#maybe(way) : this.#run(way));
   }
@@ -184,8 +174,7 @@ class Cmd {
 
   async #simple(line: string): Promise<Stream> {
     const process = this.#process;
-    const [, attached, first = "", rest = ""] = NAME.exec(line.replace(/^(?:\s*call\s+(?!:))+/i, "")) ?? [];
-    const program = attached ?? first.replaceAll('"', "");
+    const { program, rest } = splitName(line);
     const name = program.toLowerCase();
     const words = wordsIn(rest);
     const builtin = lookUp(BUILTINS, name);
@@ -194,42 +183,21 @@ class Cmd {
       return words.includes("/?") ? OPAQUE : (builtin(invocationOf(process, this.#marked(words))) ?? EMPTY);
     }
     if (name === "echo") return text(`${rest.slice(1)}\n`, ...this.#marked([rest]));
-    if (name === "set") return this.#set(rest.trimStart());
-    if (name === "goto" || name === "call")
-      await this.#jump(words[0] ?? "", name === "call" ? words.slice(1) : undefined);
+    if (name === "set") return assign(process, rest.trimStart());
+    if (name === "goto") await this.#jump(words[0] ?? "");
+    else if (name === "call") await this.#jump(words[0] ?? "", words.slice(1));
     else if (name === "exit") this.#ended = true;
     else if (name === "shift") this.#args = this.#args.slice(1);
-    else if (name === "popd") process.cwd = process.folders.pop() ?? process.cwd;
-    else if (/^(?:cd|chdir|pushd|[a-z]:)$/.test(name)) this.#enter(name, rest);
-    else if (name === "start") return this.#simple(rest.replace(/^\s*(?:"[^"]*")?(?:\s*\/\w+)*/, ""));
-    else if (name !== "") {
-      const args =
-        name.replace(/\.exe$/, "") === "cmd" ? (/^\s*(.*?\/[ck])\s*(.*)$/is.exec(rest)?.slice(1) ?? []) : undefined;
-      if (args) return launch(process, this.#marked(["cmd", "/c", (args[1] ?? "").replace(/^"(.*)"\s*$/s, "$1")]));
-      return launch(process, this.#marked([program, ...splitCommandLine(rest)]), { stdin: this.#stdin });
-    }
+    else if (/^(?:cd|chdir|pushd|popd|[a-z]:)$/.test(name)) this.#failed = !changeFolder(process, name, rest);
+    else if (name !== "") return launch(process, this.#marked(argvOf(program, rest)), { stdin: this.#stdin });
     return EMPTY;
   }
+}
 
-  #enter(name: string, rest: string): void {
-    const process = this.#process;
-    const path = name.endsWith(":")
-      ? `${name}\\`
-      : rest
-          .replace(/^\s*\/d\b/i, "")
-          .replaceAll('"', "")
-          .trim();
-    if (name === "pushd") process.folders.push(process.cwd);
-    if (path !== "" && !process.cwd.toLowerCase().startsWith(name)) this.#failed = !enter(process, text(path));
-  }
-
-  #set(rest: string): Stream {
-    const [, option, assignment = ""] = /^(\/[ap]\s+)?(.*)$/is.exec(rest) ?? [];
-    const [, name, value = ""] = /^([^=]+)=(.*)$/s.exec(/^"(.*)"/s.exec(assignment)?.[1] ?? assignment) ?? [];
-    if (name === undefined) return { text: UNKNOWN, environment: true };
-    setVariable(this.#process, name, option ? UNKNOWN : value);
-    return EMPTY;
-  }
+/** A second cmd takes the rest of the line as it stands. */
+function argvOf(program: string, rest: string): string[] {
+  const line = /^cmd(?:\.exe)?$/i.test(program) ? /\/[ck](.*)$/is.exec(rest)?.[1] : undefined;
+  return line === undefined ? [program, ...splitCommandLine(rest)] : [program, "/c", afterSlashC(line.trim())];
 }
 
 export const interpretCmd: Interpreter = async (code, step, options) => {

@@ -136,3 +136,12 @@ export function parseLine(source: string, from = 0): { command: Command; next: n
 /** As cmd's own commands split their arguments: a backslash escapes nothing. */
 export const wordsIn = (line: string): string[] =>
   (line.match(/(?:"[^"]*"?|[^\s",;])+/g) ?? []).map((word) => word.replaceAll('"', ""));
+
+const RUNNERS = /^(?:\s*(?:call\s+(?!:)|start\s+(?:"[^"]*"\s*)?(?:\/\w+\s+)*))+/i;
+const NAME = /^\s*(?:(echo|cd|chdir|rd|rmdir|del|erase|dir|goto)(?=[/\\.:(])|((?:"[^"]*"?|[^\s",;=])*))(.*)$/is;
+
+/** The command after any `call` or `start`. cmd's own need no space after them: `cd..`, `rd/s`. */
+export function splitName(line: string): { program: string; rest: string } {
+  const [, attached, first = "", rest = ""] = NAME.exec(line.replace(RUNNERS, "")) ?? [];
+  return { program: attached ?? first.replaceAll('"', ""), rest };
+}

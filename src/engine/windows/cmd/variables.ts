@@ -1,7 +1,7 @@
 import * as disk from "../../languages/model/disk.ts";
 import type { Process } from "../../languages/model/process.ts";
 import { nameOf, parentOf } from "../../paths.ts";
-import { isKnown, UNKNOWN } from "../../text.ts";
+import { EMPTY, isKnown, type Stream, UNKNOWN } from "../../text.ts";
 import { windowsVariable } from "../paths.ts";
 
 const MAX_VALUE = 8191;
@@ -33,8 +33,13 @@ export function valueOf(process: Process, reference: string): string | undefined
   return from ? value.slice(Number(from)).slice(0, length ? Number(length) : undefined) : UNKNOWN;
 }
 
-export function setVariable(process: Process, name: string, value: string): void {
-  process.setVariable(name.toUpperCase(), value.length > MAX_VALUE ? UNKNOWN : value);
+/** `set`. Without a value it prints the environment. */
+export function assign(process: Process, rest: string): Stream {
+  const [, option, assignment = ""] = /^(\/[ap]\s+)?(.*)$/is.exec(rest) ?? [];
+  const [, name, value = ""] = /^([^=]+)=(.*)$/s.exec(/^"(.*)"/s.exec(assignment)?.[1] ?? assignment) ?? [];
+  if (name === undefined) return { text: UNKNOWN, environment: true };
+  process.setVariable(name.toUpperCase(), option || value.length > MAX_VALUE ? UNKNOWN : value);
+  return EMPTY;
 }
 
 const IN_BATCH = /%%|%(?:~([fdpnxs]*))?(\d)|%\*|%([^%\r\n]{1,255})%/gi;

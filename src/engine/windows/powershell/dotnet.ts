@@ -5,12 +5,20 @@ import { contains, sizeOf } from "../../languages/library/operators.ts";
 import { asText, derived, replacing, reshape, STRINGS } from "../../languages/library/strings.ts";
 import * as disk from "../../languages/model/disk.ts";
 import { named } from "../../languages/model/form.ts";
-import { argument, first, type Getters, type Native, type Natives, textAt } from "../../languages/model/language.ts";
+import {
+  argument,
+  first,
+  type Getters,
+  given,
+  type Native,
+  type Natives,
+  textAt,
+} from "../../languages/model/language.ts";
 import { decode, DOWNLOAD, send } from "../../languages/model/outside.ts";
 import { answer, ANYTHING, fields, known, list, NOTHING, text, truthOf, typed } from "../../languages/model/values.ts";
 import { join } from "../../paths.ts";
 import { UNKNOWN } from "../../text.ts";
-import { entriesOf, exactPath, nameMatcher, windowsVariable, withSlashes } from "../paths.ts";
+import { choose, entriesOf, exactPath, nameMatcher, windowsVariable, withSlashes } from "../paths.ts";
 import { linesIn, stringOf } from "./binding.ts";
 
 const { asPath, ofSelf } = files;
@@ -38,9 +46,7 @@ const listing =
       exactPath(call.process, textAt(call, 0)),
       call.args.length > 2 ? Infinity : 0,
     );
-    const chosen = found.filter(
-      (path) => !known(path) || (fits(files.namePart(path).text) && disk.typeAt(call.process, path) !== unwanted),
-    );
+    const chosen = choose(found, fits).filter((path) => disk.typeAt(call.process, path) !== unwanted);
     return list(chosen.map(asPath));
   };
 
@@ -109,6 +115,8 @@ export const DOTNET_CALLS: Natives = {
   "#downloadfile": (call) => writing("replace")({ ...call, args: [argument(call, 2), DOWNLOAD] }),
   "#uploadfile": (call) =>
     send(call.process, call.args[1], [disk.read(call.process, textAt(call, call.args.length - 1))]),
+  "#deletefolder": given(files.removing(true), ({ args }) => args.slice(1)),
+  "#deletefile": given(files.removing(false), ({ args }) => args.slice(1)),
   "Code#invoke": (call) => call.evaluate(textAt(call, 0)),
   "closure#invoke": (call) => call.invoke(argument(call, 0), call.args.slice(1)),
   "list#add": append,

@@ -9,7 +9,7 @@ const LEVELS = [
   /-(?:and|or|xor)\b/iy,
   /-(?:[ci]?(?:eq|ne|[gl][te]|(?:not)?(?:like|match|contains|in)|replace|split)|join|is|isnot|as|b(?:and|x?or)|sh[lr])\b/iy,
   /\?\?(?!=)/y,
-  /[-+](?![-+=])/y,
+  /[-+](?![-+=a-z])/iy,
   /[*/%](?![=>])/y,
   /-f\b/iy,
   /\.\./y,

@@ -10,7 +10,7 @@ import { symbol, text, toText, typed, type Value } from "../../languages/model/v
 import { isKnown, UNKNOWN } from "../../text.ts";
 import { splitCommandLine } from "../command-line.ts";
 import { launch } from "../launch.ts";
-import { enter, withSlashes } from "../paths.ts";
+import { enter, someOf, withSlashes } from "../paths.ts";
 import { type Bound, cmdlet, type Cmdlet, type Cmdlets, collapse, linesIn, stringOf } from "./binding.ts";
 
 const inputOf = (bound: Bound): Value[] => flatten([bound.get("inputobject") ?? bound.input ?? NOTHING]);
@@ -35,10 +35,6 @@ const forEach = cmdlet("process | parallel membername begin end throttlelimit in
   return output;
 });
 
-/** Some of a drive's entries must not pass for all of them. */
-const narrowed = (item: Value): Value =>
-  item.kind === "text" && item.text.endsWith(UNKNOWN) ? { ...item, text: item.text + UNKNOWN } : item;
-
 const where = cmdlet("filterscript value | property inputobject | eq ne not", async (bound, call) => {
   const subject = bound.get("filterscript", "property") ?? NOTHING;
   const operator = [...bound.values.keys()].find((name) => !["filterscript", "value", "property"].includes(name));
@@ -47,7 +43,13 @@ const where = cmdlet("filterscript value | property inputobject | eq ne not", as
     const property = propertyOf(call, item, subject);
     return operator ? call.invoke(symbol(`-${operator}`), [property, bound.get("value") ?? NOTHING]) : property;
   };
-  return kept(await visit(call, inputOf(bound).map(narrowed), test));
+  return kept(
+    await visit(
+      call,
+      inputOf(bound).map((item) => (item.kind === "text" ? someOf(item) : item)),
+      test,
+    ),
+  );
 });
 
 const select = cmdlet("property | expandproperty first last skip index excludeproperty inputobject", (bound, call) => {
@@ -113,6 +115,13 @@ const invokeCommand = cmdlet(
   },
 );
 
+const invokeExpression = cmdlet("command", (bound, call) => {
+  const code = linesIn(bound.get("command") ?? bound.input);
+  // Wherever a download stands in the text, it is run.
+  if (code.origin && !isKnown(code.text)) call.process.step.admit(text(UNKNOWN, code));
+  return call.evaluate(code);
+});
+
 const show = cmdlet("object | foregroundcolor backgroundcolor separator message", (bound, { process }) =>
   process.step.print(linesIn(list([bound.get("object", "message") ?? bound.input ?? NOTHING, ...bound.rest]))),
 );
@@ -149,7 +158,7 @@ export const FLOW: Cmdlets = {
   ),
   "out-string": cmdlet("", (bound) => linesIn(bound.input)),
   "write-output": cmdlet("inputobject", (bound) => list([...inputOf(bound), ...bound.rest])),
-  "invoke-expression": cmdlet("command", (bound, call) => call.evaluate(linesIn(bound.get("command") ?? bound.input))),
+  "invoke-expression": invokeExpression,
   "get-location": cmdlet("", (_bound, { process }) => asPath(text(process.cwd))),
   "pop-location": cmdlet("", (_bound, { process }) => void (process.cwd = process.folders.pop() ?? process.cwd)),
   "new-temporaryfile": cmdlet("", (_bound, { process }) => asPath(disk.makeTemporary(process, "file"))),

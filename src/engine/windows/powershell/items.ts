@@ -7,7 +7,8 @@ import type { Process } from "../../languages/model/process.ts";
 import { answer, flatten, known, linesOf, list, NOTHING, text, type Text } from "../../languages/model/values.ts";
 import { toText, type Value } from "../../languages/model/values.ts";
 import { nameOf } from "../../paths.ts";
-import { EMPTY, isKnown } from "../../text.ts";
+import { bundle } from "../../programs/file-io.ts";
+import { EMPTY, isKnown, UNKNOWN } from "../../text.ts";
 import * as paths from "../paths.ts";
 import { type Bound, cmdlet, type Cmdlet, type Cmdlets, linesIn, stringOf } from "./binding.ts";
 
@@ -28,30 +29,26 @@ const resolved = (bound: Bound, process: Process, path: Text): Text[] =>
     : paths.expand(process, path);
 
 const matching = (bound: Bound, process: Process): Text[] =>
-  given(bound, process)
-    .filter(onDisk)
-    .flatMap((path) => resolved(bound, process, path))
-    .filter(nameFilter(bound));
-
-/** -Include, -Filter and -Exclude. A name or a pattern that is not known passes. */
-function nameFilter(bound: Bound): (path: Text) => boolean {
-  const tests = (name: string): ((name: string) => boolean)[] =>
-    flatten([bound.get(name) ?? NOTHING]).map((pattern) => {
-      const source = known(pattern);
-      return source === undefined ? () => name !== "exclude" : paths.nameMatcher(source);
-    });
-  const [wanted, excluded] = [
-    [tests("include"), tests("filter")].filter((group) => group.length > 0),
-    tests("exclude"),
-  ];
-  return (path) => {
-    const name = nameOf(path.text);
-    const fits = (test: (name: string) => boolean): boolean => test(name);
-    return !isKnown(name) || (wanted.every((group) => group.some(fits)) && !excluded.some(fits));
-  };
-}
+  filtered(
+    bound,
+    given(bound, process)
+      .filter(onDisk)
+      .flatMap((path) => resolved(bound, process, path)),
+  );
 
 const isNarrowed = (bound: Bound): boolean => Boolean(bound.get("include", "filter"));
+
+/** Applies -Include, -Filter and -Exclude. A pattern that is not known lets everything pass. */
+function filtered(bound: Bound, entries: readonly Text[]): Text[] {
+  const test = (option: string, fallback: boolean): ((name: string) => boolean) => {
+    const patterns = flatten([bound.get(option) ?? NOTHING]).map((pattern) => toText(pattern).text);
+    const tests = patterns.map((pattern) => (isKnown(pattern) ? paths.nameMatcher(pattern) : () => fallback));
+    return (name) => (tests.length > 0 ? tests.some((fits) => fits(name)) : fallback);
+  };
+  const [includes, fits, excludes] = [test("include", true), test("filter", true), test("exclude", false)];
+  const wanted = isNarrowed(bound) ? paths.choose(entries, (name) => includes(name) && fits(name)) : entries;
+  return wanted.filter((entry) => !excludes(nameOf(entry.text)));
+}
 
 /** Git for Windows hides .git, and elsewhere a leading dot does. */
 const isHidden = (path: Text): boolean => /\/\.git(?:\/|$)/.test(path.text);
@@ -61,11 +58,10 @@ function childrenOf(bound: Bound, process: Process, path: Text): Text[] {
   const spelled = paths.withSlashes(path);
   const pattern = nameOf(spelled.text);
   if (/[*?]/.test(pattern) && depth > 0) {
-    const fits = paths.nameMatcher(pattern);
     const found = paths
       .expand(process, folderPart(spelled))
       .flatMap((folder) => paths.entriesOf(process, folder, depth));
-    return found.filter((entry) => !isKnown(entry.text) || fits(nameOf(entry.text)));
+    return paths.isEverything(pattern) ? found : paths.choose(found, paths.nameMatcher(pattern));
   }
   return resolved(bound, process, path).flatMap((match) =>
     /[*?]/.test(pattern) || disk.typeAt(process, match) === "file" ? [match] : paths.entriesOf(process, match, depth),
@@ -80,13 +76,10 @@ const getChildItem = cmdlet(
     const unwanted =
       bound.has("file") || bound.has("af") ? "folder" : bound.has("directory") || bound.has("ad") ? "file" : "";
     const showsHidden = bound.has("force") || bound.has("hidden") || roots.some(isHidden);
-    const found = roots
-      .filter(onDisk)
-      .flatMap((root) => childrenOf(bound, process, root))
-      .filter(nameFilter(bound))
-      .filter((entry) => (showsHidden || !isHidden(entry)) && (!unwanted || disk.typeAt(process, entry) !== unwanted))
-      // A second unknown keeps some of a drive's entries from passing for all of them.
-      .map((entry) => (isNarrowed(bound) && !isKnown(entry.text) ? text(`${entry.text}\0`, entry) : entry));
+    const entries = roots.filter(onDisk).flatMap((root) => childrenOf(bound, process, root));
+    const found = filtered(bound, entries).filter(
+      (entry) => (showsHidden || !isHidden(entry)) && (!unwanted || disk.typeAt(process, entry) !== unwanted),
+    );
     return list(found.map(bound.has("name") ? namePart : asPath));
   },
 );
@@ -101,23 +94,20 @@ const removeItem = cmdlet(`path | ${FILTERS} stream | recurse force confirm`, as
   for (const key of all.filter((path) => /^(?:HK\w+|registry:):/i.test(path.text))) {
     await spawn(process, [text("reg"), text("delete"), key]);
   }
-  const targets = all.filter(onDisk).flatMap((path) => {
-    if (recursive && isNarrowed(bound)) return childrenOf(bound, process, path);
-    const whole = recursive ? paths.wholeFolder(process, path) : undefined;
-    if (whole) return [whole];
-    const found = resolved(bound, process, path);
-    const spares = recursive && bound.values.has("exclude");
-    return spares
-      ? found.flatMap((one) =>
-          !one.swept && disk.typeAt(process, one) === "folder" ? paths.entriesOf(process, one) : [one],
-        )
-      : found;
-  });
-  const chosen = targets
-    .filter(nameFilter(bound))
-    .filter((path) => !path.swept || bound.has("force") || !isHidden(path));
-  if (isNarrowed(bound)) disk.remove(process, chosen, recursive);
-  else paths.removeAll(process, chosen, recursive);
+  const targets = all
+    .filter((path) => onDisk(path) && !/^\/[sqf]$/i.test(path.text))
+    .flatMap((path) => {
+      if (recursive && isNarrowed(bound)) return childrenOf(bound, process, path);
+      const found = resolved(bound, process, path);
+      const spares = recursive && bound.values.has("exclude");
+      return spares
+        ? found.flatMap((one) =>
+            !one.swept && disk.typeAt(process, one) === "folder" ? paths.entriesOf(process, one) : [one],
+          )
+        : found;
+    });
+  const chosen = filtered(bound, targets).filter((path) => !path.swept || bound.has("force") || !isHidden(path));
+  disk.remove(process, chosen, recursive);
 });
 
 /** With input from the pipe, the one positional argument is the other parameter. */
@@ -197,7 +187,7 @@ const selectString = cmdlet(
           .filter((path) => isKnown(path.text))
           .map((path) => disk.read(process, path))
       : [linesIn(bound.input)];
-    return text("\0", ...(bound.has("quiet") ? [] : inputs));
+    return text(UNKNOWN, ...(bound.has("quiet") ? [] : inputs));
   },
 );
 
@@ -219,6 +209,14 @@ export const ITEMS: Cmdlets = {
     "get-item resolve-path convert-path",
     cmdlet(`path | ${FILTERS} | force`, (bound, { process }) => list(matching(bound, process).map(asPath))),
   ),
+  "remove-itemproperty": cmdlet("path name | literalpath", async (bound, { process }) => {
+    await spawn(process, [text("reg"), text("delete"), ...given(bound, process)]);
+  }),
+  "compress-archive": cmdlet("path destinationpath | literalpath | force update", (bound, { process }) => {
+    const packed = sources(bound, "destinationpath", process).map((path) => path.text);
+    disk.write(process, stringOf(piped(bound, "destinationpath")), bundle(packed, process.step));
+    process.close();
+  }),
   "clear-content": cmdlet(`path | ${FILTERS} | force`, (bound, { process }) => {
     for (const path of matching(bound, process)) disk.write(process, path, EMPTY);
     process.close();

@@ -1,10 +1,19 @@
+// What `if` and `for` decide.
 import * as disk from "../../languages/model/disk.ts";
 import type { Process } from "../../languages/model/process.ts";
 import { joinText, linesOf, text, type Text } from "../../languages/model/values.ts";
-import { nameOf } from "../../paths.ts";
 import { isKnown, type Stream, UNKNOWN } from "../../text.ts";
 import * as paths from "../paths.ts";
 import { wordsIn } from "./syntax.ts";
+import { valueOf } from "./variables.ts";
+
+export function holds(process: Process, test: string): boolean | undefined {
+  const [, keyword, operand = ""] = /^(exist|defined)\s+(.*)$/is.exec(test) ?? [];
+  if (/^exist/i.test(keyword ?? "")) return disk.isA(process, text(operand.replaceAll('"', "")));
+  if (keyword) return valueOf(process, operand) ? true : undefined;
+  const [left, right] = test.toLowerCase().split("==");
+  return right === undefined || !isKnown(test) ? undefined : left?.trim() === right.trim();
+}
 
 /** `for /f`: the first token of each line, or with `delims=` or `tokens=*` the whole of it. */
 async function lineItems(
@@ -49,7 +58,6 @@ export async function loopItems(
   }
   const root = paths.exactPath(process, text(words.find((word) => !/^\/[a-z]$/i.test(word)) ?? "."));
   const tests = wordsIn(set).map(paths.nameMatcher);
-  return paths
-    .entriesOf(process, root, Infinity)
-    .filter((entry) => !isKnown(entry.text) || (tests.some((fits) => fits(nameOf(entry.text))) && isWanted(entry)));
+  const found = paths.entriesOf(process, root, Infinity);
+  return paths.choose(found, (name) => tests.some((fits) => fits(name))).filter(isWanted);
 }
