@@ -1,20 +1,14 @@
-import type { Index, PathStatus, Repository, Status } from "../engine/git/repository.ts";
-import { includesPath, pathsWithin } from "../engine/git/sorted-paths.ts";
+import type { PathStatus, Repository, Status } from "../engine/git/repository.ts";
+import { pathsWithin } from "../engine/git/sorted-paths.ts";
 import { absolute, below, isWithin, join, parentOf } from "../engine/paths.ts";
-import { once, remember } from "../engine/remember.ts";
+import { remember } from "../engine/remember.ts";
 import type { Disk } from "./disk.ts";
 import type { Git } from "./git.ts";
+import { type HiddenFile, parseIndex } from "./index-listing.ts";
 
 type TreeQuestions = Pick<Repository, "status" | "index" | "changedLines" | "cleanable">;
 
-/** A file that `git status` does not look at: assume-unchanged or skip-worktree. */
-interface HiddenFile {
-  readonly path: string;
-  readonly id: string;
-  readonly skipped: boolean;
-}
-
-/** Past either figure the whole tree is asked for, once, which bounds the processes that one verdict starts. */
+/** Past either figure the whole tree is asked for, which bounds the processes that one verdict starts. */
 const MOST_PATHS = 40;
 const MOST_NARROW_QUESTIONS = 4;
 
@@ -23,8 +17,6 @@ const WITH_OTHERS = ["--untracked-files=all", "--ignored=matching"];
 const CHANGED = /^1 (.)(.) (\S)\S+ \d+ \d+ \d+ (\w+) (\w+) (.*)$/s;
 const CONFLICTED = /^u (?:\S+ ){5}(\d+) (?:\S+ ){3}(.*)$/s;
 const UNLISTED = /^([?!]) (.*?)(\/?)$/s;
-const HIDDEN = /\0([hsS]) 100\d+ (\w+) 0\t([^\0]+)/g;
-const SUBMODULE = /\0\w 160000 [^\t]+\t([^\0]+)/g;
 
 const isAbsentId = (id: string): boolean => /^0+$/.test(id);
 
@@ -82,29 +74,6 @@ function parseStatus(listing: string, root: string): Map<string, PathStatus> {
   return statuses;
 }
 
-function parseIndex(listing: string, root: string): Index & { readonly hidden: readonly HiddenFile[] } {
-  const names = once(() => {
-    const all = listing.split("\0").map((record) => record.slice(record.indexOf("\t") + 1));
-    // A conflict lists its path once for each side.
-    return all.filter((name, at) => name !== "" && name !== all[at - 1]).sort();
-  });
-  const namesWithin = (path: string): readonly string[] => pathsWithin(names(), below(path, root));
-  const records = `\0${listing}`;
-  const hidden = Array.from(records.matchAll(HIDDEN), ([, tag, id = "", name = ""]) => ({
-    path: join(root, name),
-    id,
-    skipped: tag !== "h",
-  }));
-  return {
-    has: (path) => includesPath(names(), below(path, root)),
-    within: (path) => namesWithin(path).map((name) => join(root, name)),
-    count: (path) => namesWithin(path).length,
-    submodules: Array.from(records.matchAll(SUBMODULE), ([, name = ""]) => join(root, name)),
-    hidden,
-    assumed: hidden.flatMap(({ path, skipped }) => (skipped ? [] : [path])),
-  };
-}
-
 /** Asks about the paths alone while that is cheaper, and reuses any earlier answer that covers them. */
 function narrowed<T>(root: string, ask: (scope: readonly string[]) => T): (scope: readonly string[]) => T {
   const asked: { readonly scope: readonly string[]; readonly answer: T }[] = [];
@@ -124,7 +93,7 @@ export function treeQuestions(git: Git, disk: Disk, root: string): TreeQuestions
     scope.includes(root) ? [] : ["--", ...scope.map((path) => `./${below(path, root)}`)];
 
   const index = narrowed(root, async (scope) =>
-    parseIndex(await git.text(["ls-files", "-v", "--stage", "-z", ...pathspecs(scope)]), root),
+    parseIndex(await git.bytes(["ls-files", "-v", "--stage", "-z", ...pathspecs(scope)]), root),
   );
 
   async function hiddenEdits(scope: readonly string[]): Promise<HiddenFile[]> {

@@ -10,12 +10,11 @@ function firstNotBefore(sorted: readonly string[], path: string): number {
   return low;
 }
 
-export const includesPath = (sorted: readonly string[], path: string): boolean =>
+const includesPath = (sorted: readonly string[], path: string): boolean =>
   sorted[firstNotBefore(sorted, path)] === path;
 
-/** The paths that are the given one or lie below it. The empty path stands for the top of relative paths. */
+/** The paths that are the given one or lie below it. */
 export function pathsWithin(sorted: readonly string[], path: string): readonly string[] {
-  if (path === "") return sorted;
   const prefix = join(path, "");
   // "0" is the character after "/".
   const inside = sorted.slice(firstNotBefore(sorted, prefix), firstNotBefore(sorted, `${prefix.slice(0, -1)}0`));
