@@ -50,6 +50,8 @@ export interface FileDiscard {
   readonly loss: Loss;
   /** Also kept in the snapshot, though no reason to ask. */
   readonly spared?: readonly string[];
+  /** Some of the spared files hold work, such as a half-resolved conflict. */
+  readonly sparesWork?: boolean;
   /** Staged content goes too. */
   readonly index?: boolean;
   /** The command names what it drops, so the conversation's own work may go. */
@@ -84,7 +86,7 @@ async function poppedStashes(repository: Repository, step: Step): Promise<Reposi
 /** Asks if the only copy of anything goes, and has it snapshotted either way. */
 export async function loseFiles(discard: FileDiscard, repository: Repository, step: Step): Promise<void> {
   const { root } = repository;
-  const { verb, loss, spared = [], index = false } = discard;
+  const { verb, loss, spared = [], sparesWork = false, index = false } = discard;
   const isLoss = loss.files.length > 0 || loss.commits.length > 0;
   if (!isLoss && spared.length === 0) return;
   const paths = [...new Set([...loss.files.map(({ path }) => path), ...spared])];
@@ -99,6 +101,10 @@ export async function loseFiles(discard: FileDiscard, repository: Repository, st
   step.emit({
     kind: "discard",
     concern: isLoss && !(await isExcused(discard, step)) ? concern : undefined,
-    atRisk: { paths, repositories: index || refs.length > 0 ? [{ root, index, refs }] : [], onlyCopy: true },
+    atRisk: {
+      paths,
+      repositories: index || refs.length > 0 ? [{ root, index, refs }] : [],
+      onlyCopy: isLoss || sparesWork,
+    },
   });
 }

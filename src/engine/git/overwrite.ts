@@ -58,6 +58,8 @@ export interface Overwrite {
   readonly index: boolean;
   /** Files that the source lacks are left alone. */
   readonly overlay?: boolean;
+  /** HEAD goes to the source too: with its branch, or by leaving it. */
+  readonly head?: "moves" | "switches";
   /** Changes that go without a question. */
   readonly spares?: (change: Change) => boolean;
   /** Changes that git leaves as they are. */
@@ -66,7 +68,7 @@ export interface Overwrite {
 
 /** Git puts its own version of files over those in the working tree. */
 export async function overwriteFiles(overwrite: Overwrite, call: GitCall, repository: Repository): Promise<void> {
-  const { pathspec, source, index, overlay, spares, keeps } = overwrite;
+  const { pathspec, source, index, overlay, head, spares, keeps } = overwrite;
   const { step } = call;
   const incoming = (source ?? []).filter(({ path }) => pathspec.matches(path));
   const kinds = new Map(incoming.map(({ path, kind }) => [path, kind]));
@@ -89,8 +91,18 @@ export async function overwriteFiles(overwrite: Overwrite, call: GitCall, reposi
   const loss = sumLosses(
     await Promise.all([weighChanges(lost, repository, step), weighObstacles(written, repository, step)]),
   );
-  const spared = (loss.files.length > 0 ? hit : hit.filter((change) => spares?.(change))).map(({ path }) => path);
-  await loseFiles({ verb: "discards", loss, spared, index, isNamed: pathspec.isNamed }, repository, step);
+  // An undo puts back the whole state, so it needs every path that changes, committed or not.
+  const isUndoable = loss.files.length > 0 || (head === "moves" && incoming.length > 0);
+  const spared = (isUndoable ? [...hit, ...vacant, ...incoming] : hit.filter((change) => spares?.(change))).map(
+    ({ path }) => path,
+  );
+  const tip = isUndoable && head === "switches" ? await repository.resolve("HEAD") : undefined;
+  if (tip) {
+    const repositories = [{ root: repository.root, index, refs: [{ ref: "HEAD", tip }] }];
+    step.emit({ kind: "discard", atRisk: { paths: [], repositories, onlyCopy: false } });
+  }
+  const sparesWork = lost.length < hit.length;
+  await loseFiles({ verb: "discards", loss, spared, sparesWork, index, isNamed: pathspec.isNamed }, repository, step);
   note(call, { kind: "discard", paths: [...hit, ...vacant].map(({ path }) => path), index });
   if ([...hit, ...incoming].some(({ path }) => isIgnoreFile(path))) note(call, { kind: "ignore-rules" });
 }

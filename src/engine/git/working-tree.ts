@@ -34,7 +34,10 @@ async function replay(
   moment: Moment,
 ): Promise<Replay> {
   const scope = events.some(({ event }) => CARRIES_ACROSS_PATHS.has(event.kind)) ? [repository.root] : question.scope;
-  const [status, index] = await Promise.all([repository.status(scope, true), repository.index(scope)]);
+  const isAboutTracked = ({ event }: Recalled): boolean =>
+    event.kind === "commit" || ("reach" in event && event.reach === "tracked");
+  const others = question.others || moment.files.touched().size > 0 || !events.every(isAboutTracked);
+  const [status, index] = await Promise.all([repository.status(scope, others), repository.index(scope)]);
   const state = new Replay(
     repository,
     scope.flatMap((path) => [statusCovering(status, path) ?? [], status.within(path)].flat()),

@@ -1,3 +1,4 @@
+import { isRemade } from "../../loss/remade.ts";
 import { weighLoss } from "../../loss/weigh.ts";
 import { isWithin } from "../../paths.ts";
 import { type Options, parseOptions } from "../../programs/options.ts";
@@ -78,7 +79,11 @@ async function clean(args: readonly string[], call: GitCall): Promise<void> {
     follows && !options.has("X") ? await weighNewlyUntracked(pathspec, repository, step) : NO_LOSS,
   ]);
   const isPlainDelete = pathspec.scope.every((path) => step.files.type(path) !== "folder");
-  const spared = commits.map(({ repository: root }) => root);
+  // Links, empty folders and modes are no reason to ask, but an undo must give them back.
+  const remade = await Promise.all(
+    paths.map(async (path) => isRemade(path, step.files.type(path) ?? "file", step.situation)),
+  );
+  const spared = paths.filter((_path, at) => !remade[at]);
   await loseFiles({ verb: "deletes", loss, spared, isNamed: pathspec.isNamed, isPlainDelete }, repository, step);
   note(call, { kind: "discard", paths: loss.files.map(({ path }) => path), index: false });
   if (paths.some(isIgnoreFile)) note(call, { kind: "ignore-rules" });

@@ -36,7 +36,11 @@ async function resetFiles(mode: string, revision: string, call: GitCall, reposit
   if (mode === "keep") await overwriteIgnored(source, call, repository);
   else {
     const keeps = mode === "merge" ? keptByMerge : undefined;
-    await overwriteFiles({ pathspec: everything(repository), source, index: true, keeps }, call, repository);
+    await overwriteFiles(
+      { pathspec: everything(repository), source, index: true, keeps, head: "moves" },
+      call,
+      repository,
+    );
   }
   if (revision === "HEAD" || (!to && isKnown(revision) && !refs.fetched)) return;
   await loseCommits([{ ref: refs.head, to }], { refs, repository, step });

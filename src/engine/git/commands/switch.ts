@@ -33,7 +33,11 @@ async function switchTo(
     const to = revision === "HEAD" ? undefined : await refs.destination(revision);
     const source = to ? await treeChanges(await refs.tip("HEAD"), to.tip, repository) : [];
     if (discards) {
-      await overwriteFiles({ pathspec: everything(repository), source, index: true }, call, repository);
+      await overwriteFiles(
+        { pathspec: everything(repository), source, index: true, head: to && "switches" },
+        call,
+        repository,
+      );
       await discardInSubmodules(options, everything(repository), call, repository);
     } else if (!options.has("no-overwrite-ignore")) {
       await overwriteIgnored(source, call, repository);
