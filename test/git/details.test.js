@@ -89,7 +89,6 @@ describe("what a finding says", () => {
       git push -u origin HEAD
       git pull --rebase
       git fetch
-      git stash pop
       git branch -vv
       git branch -d merged
       git checkout -b next
@@ -244,12 +243,11 @@ test("unusual names, and edits that git is told not to look at, are seen", async
   writeFiles(sandbox.workspace, files("new\n"));
   writeFiles(join(sandbox.workspace, "more"), files("new\n"));
   const lost = async (command) =>
-    (await verdictIn(sandbox, command)).findings[0].loss.files.map(({ path }) => path).sort();
-  expect(await lost("git stash")).toHaveLength(3);
-  expect(await lost("git checkout .")).toEqual(names.map((name) => join(sandbox.workspace, name)).sort());
-  expect(await lost("git clean -f 'more/*'")).toEqual(
-    names.map((name) => join(sandbox.workspace, "more", name)).sort(),
-  );
+    new Set((await verdictIn(sandbox, command)).findings[0].loss.files.map(({ path }) => path));
+  const inFolder = (folder, some) => new Set(some.map((name) => join(sandbox.workspace, folder, name)));
+  expect(await lost("git stash")).toEqual(inFolder("", names.slice(0, 3)));
+  expect(await lost("git checkout .")).toEqual(inFolder("", names));
+  expect(await lost("git clean -f 'more/*'")).toEqual(inFolder("more", names));
 });
 
 test("a repository's own configuration runs no program", async () => {

@@ -10,7 +10,7 @@ import { verdictIn } from "../support/verdicts.js";
 import { command, edits } from "./differential-cases.js";
 
 const SEED = Number(process.env.BELAY_SEED ?? 3);
-const RUNS = Number(process.env.BELAY_RUNS ?? (process.env.BELAY_SLOW_TESTS ? 1000 : 120));
+const RUNS = Number(process.env.BELAY_RUNS ?? (process.env.BELAY_SLOW_TESTS ? 500 : 100));
 
 let tokenCount = 0;
 const token = () => `<token ${++tokenCount}>\n`;

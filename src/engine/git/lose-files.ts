@@ -3,10 +3,8 @@ import { describeLoss } from "../loss/describe.ts";
 import { weighLoss, withLines } from "../loss/weigh.ts";
 import { regionOf } from "../loss/zones.ts";
 import type { Step } from "../step.ts";
-import type { Loss, LostFile, RepositoryAtRisk } from "../verdict.ts";
-import { recallEvents } from "./notes.ts";
+import type { Loss, LostFile } from "../verdict.ts";
 import type { Repository } from "./repository.ts";
-import { stashList } from "./working-tree.ts";
 import { type Change, stateOf } from "./change.ts";
 
 export const NO_LOSS: Loss = { files: [], commits: [], fileCount: 0 };
@@ -76,13 +74,6 @@ function describe(loss: Loss, step: Step): string {
   return `${describeLoss(loss)}: ${names.join(", ")}${unnamed > 0 ? ` and ${unnamed} more` : ""}`;
 }
 
-/** The stashes that earlier steps pop. What they held is not on the disk yet, so a snapshot must keep them instead. */
-async function poppedStashes(repository: Repository, step: Step): Promise<RepositoryAtRisk["refs"]> {
-  if (!recallEvents(repository, step).some(({ event }) => event.kind === "unstash")) return [];
-  const left = new Set((await stashList(repository, step)).map(({ stored }) => stored?.id));
-  return (await repository.stashes()).flatMap(({ id }, at) => (left.has(id) ? [] : { ref: `stash@{${at}}`, tip: id }));
-}
-
 /** Asks if the only copy of anything goes, and has it snapshotted either way. */
 export async function loseFiles(discard: FileDiscard, repository: Repository, step: Step): Promise<void> {
   const { root } = repository;
@@ -97,13 +88,12 @@ export async function loseFiles(discard: FileDiscard, repository: Repository, st
     target: loss.files.length === 1 ? loss.files[0]?.path : root,
     loss,
   };
-  const refs = await poppedStashes(repository, step);
   step.emit({
     kind: "discard",
     concern: isLoss && !(await isExcused(discard, step)) ? concern : undefined,
     atRisk: {
       paths,
-      repositories: index || refs.length > 0 ? [{ root, index, refs }] : [],
+      repositories: index ? [{ root, index, refs: [] }] : [],
       onlyCopy: isLoss || sparesWork,
     },
   });

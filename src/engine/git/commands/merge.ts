@@ -1,6 +1,7 @@
 import { join } from "../../paths.ts";
 import { type Options, parseOptions } from "../../programs/options.ts";
 import { type GitCall, type GitCommand, type GitCommands, note } from "../call.ts";
+import { loseFiles, NO_LOSS } from "../lose-files.ts";
 import { overwriteFiles, overwriteIgnored, riskIndex, treeChanges } from "../overwrite.ts";
 import { everything } from "../pathspec.ts";
 import { Refs } from "../refs.ts";
@@ -41,8 +42,13 @@ async function bringIn(revision: string | undefined, call: GitCall): Promise<voi
   const tip = await refs.tip(revision);
   if (!tip) return;
   await overwriteIgnored(await treeChanges(await refs.tip("HEAD"), tip, repository), call, repository);
-  // After a failed merge or an autostash git puts the files back, but not what was staged.
+  // After a failed merge or an autostash git puts the files back, but neither what was staged nor hidden edits.
   await riskIndex(everything(repository), call, repository);
+  const { assumed } = await repository.index([repository.root]);
+  if (assumed.length === 0) return;
+  const status = await repository.status([repository.root], false);
+  const spared = assumed.filter((path) => status.at(path)?.hidden);
+  await loseFiles({ verb: "resets", loss: NO_LOSS, spared, sparesWork: true }, repository, call.step);
 }
 
 function resumable(command: string, start?: (options: Options, call: GitCall) => Promise<void>): GitCommand {

@@ -89,6 +89,16 @@ function list(args: readonly string[], call: GitCall): Promise<Stream | undefine
   );
 }
 
+/** A later step may destroy the files that a pop brings back, and they are not on the disk to be saved yet. */
+async function riskPopped(position: number, call: GitCall): Promise<void> {
+  const repository = visibleRepository(call);
+  const stored = repository && (await stashList(repository, call.step))[position]?.stored;
+  if (!stored) return;
+  const refs = [{ ref: `stash@{${stored.position}}`, tip: stored.id }];
+  const repositories = [{ root: repository.root, index: false, refs }];
+  call.step.emit({ kind: "discard", atRisk: { paths: [], repositories, onlyCopy: false } });
+}
+
 async function stash(args: readonly string[], call: GitCall): Promise<Stream | void> {
   const [action = "push", ...rest] = args;
   if (action.startsWith("-")) return push(args, true, call);
@@ -99,6 +109,7 @@ async function stash(args: readonly string[], call: GitCall): Promise<Stream | v
   if (action === "drop") return dropStashes(operands[0] ?? "0", call);
   const position = positionOf(operands[action === "branch" ? 1 : 0]);
   if (position !== undefined && ["pop", "apply", "branch"].includes(action)) {
+    if (action !== "apply") await riskPopped(position, call);
     note(call, { kind: "unstash", position, apply: true, drop: action !== "apply" });
   }
 }
