@@ -10,6 +10,7 @@ import { addLogCommand } from "./commands/log.ts";
 import { addPauseCommand } from "./commands/pause.ts";
 import { addReviewCommand } from "./commands/review.ts";
 import { addTrustCommand } from "./commands/trust.ts";
+import { addServiceCommand } from "./commands/service.ts";
 import { addUndoCommand } from "./commands/undo.ts";
 import { EXIT } from "./exit-codes.ts";
 import { printable, printError } from "./output.ts";
@@ -21,6 +22,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addReviewCommand,
   addPauseCommand,
   addAwayCommand,
+  addServiceCommand,
   addHookCommand,
   addInstallCommands,
   addDoctorCommand,

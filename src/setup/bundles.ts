@@ -3,12 +3,13 @@ import { createHash } from "node:crypto";
 import { chmodSync, existsSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join, relative } from "node:path";
 import { compareVersions } from "compare-versions";
+import { servicePath } from "../service/address.ts";
 import { belayHome, type Caller } from "../store/caller.ts";
 import { unlessMissing } from "../store/errors.ts";
 import { listFolder, makePrivateFolder, replaceFile } from "../store/private-files.ts";
-import { launcherPath } from "./commands.ts";
-import { BUNDLES_FOLDER, launcherText, RUNTIMES_FILE } from "./launcher.ts";
-import type { RecordedOwner } from "./record.ts";
+import { BUNDLES_FOLDER, launcherPath, RUNTIMES_FILE } from "./commands.ts";
+import { launcherText } from "./launcher.ts";
+import { readRecord, type RecordedOwner } from "./record.ts";
 
 /** One installed copy of Belay: an editor's extension, or the npm package. */
 export interface Owner {
@@ -66,6 +67,12 @@ export const servingOwner = (caller: Caller, owners: readonly RecordedOwner[]): 
     .sort((a, b) => compareVersions(a.version, b.version))
     .at(-1);
 
+/** The hook program that the launcher starts, once Belay is set up. */
+export function readServingProgram(caller: Caller): string | undefined {
+  const serving = servingOwner(caller, readRecord(caller).owners);
+  return serving && join(bundlesFolder(caller), serving.bundle, "hook.js");
+}
+
 /** Node comes first, as it starts faster than an editor does. */
 export const runtimesOf = (owners: readonly RecordedOwner[]): string[] => [
   ...new Set(owners.toSorted((a, b) => Number(a.electron) - Number(b.electron)).flatMap(({ runtimes }) => runtimes)),
@@ -77,7 +84,7 @@ export function serve(caller: Caller, owners: readonly RecordedOwner[]): void {
   const runtimes = join(belayHome(caller), RUNTIMES_FILE);
   const replaced = unlessMissing(() => readFileSync(launcherPath(caller), "utf8"));
   if (!serving) {
-    for (const path of [launcherPath(caller), runtimes, bundlesFolder(caller)])
+    for (const path of [launcherPath(caller), runtimes, bundlesFolder(caller), servicePath(caller)])
       rmSync(path, { recursive: true, force: true });
     return;
   }

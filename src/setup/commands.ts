@@ -8,6 +8,9 @@ export const MOMENTS = ["before-tool", "after-tool", "start", "stop"] as const;
 export type Moment = (typeof MOMENTS)[number];
 
 export const LAUNCHER_NAME = "belay-hook";
+export const BUNDLES_FOLDER = "bundles";
+/** One path a line. Apart from the launcher, so that an older Belay can add its runtime to a newer one's. */
+export const RUNTIMES_FILE = "runtimes.txt";
 
 export const launcherPath = (caller: Caller): string =>
   join(belayHome(caller), "bin", caller.platform === "win32" ? `${LAUNCHER_NAME}.cmd` : LAUNCHER_NAME);

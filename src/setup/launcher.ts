@@ -1,31 +1,8 @@
 // The script that hosts call. It holds no policy: it starts the hook on the first recorded runtime that exists.
 // It fixes BELAY_HOME and drops NODE_OPTIONS, since a workspace's settings can put variables into a hook's environment.
 import { belayHome, type Caller } from "../store/caller.ts";
-import { quoteForSh } from "./commands.ts";
-
-export const BUNDLES_FOLDER = "bundles";
-/** One path a line. Apart from the launcher, so that an older Belay can add its runtime to a newer one's. */
-export const RUNTIMES_FILE = "runtimes.txt";
-
-// A host's own shell may read this in place of running it, so it keeps to POSIX and always ends that shell.
-const forSh = (home: string, bundle: string): string => `#!/bin/sh
-# Written by Belay, and replaced when it is updated.
-export BELAY_HOME=${quoteForSh(home)}
-belay_hook="$BELAY_HOME/${BUNDLES_FOLDER}/${bundle}/hook.js"
-belay_runtime=
-if [ -r "$belay_hook" ] && [ -r "$BELAY_HOME/${RUNTIMES_FILE}" ]; then
-  while IFS= read -r belay_runtime; do
-    if [ -f "$belay_runtime" ] && [ -x "$belay_runtime" ]; then break; fi
-  done <"$BELAY_HOME/${RUNTIMES_FILE}"
-fi
-if [ -n "$belay_runtime" ]; then
-  unset NODE_OPTIONS NODE_EXTRA_CA_CERTS
-  export ELECTRON_RUN_AS_NODE=1
-  exec "$belay_runtime" "$belay_hook" "$@"
-fi
-cat >/dev/null 2>&1
-exit 0
-`;
+import { BUNDLES_FOLDER, RUNTIMES_FILE } from "./commands.ts";
+import { forSh } from "./launcher-sh.ts";
 
 // In ASCII and with no path of its own, since cmd reads it in the console's code page.
 const forCmd = (bundle: string): string =>

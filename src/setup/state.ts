@@ -5,11 +5,11 @@ import { HOST_IDS, type HostId } from "../hosts/protocol.ts";
 import { belayHome, type Caller } from "../store/caller.ts";
 import { readExactText } from "../store/changes.ts";
 import { runtimesOf, servingOwner } from "./bundles.ts";
-import { LAUNCHER_NAME, launcherPath } from "./commands.ts";
+import { LAUNCHER_NAME, launcherPath, RUNTIMES_FILE } from "./commands.ts";
 import { isDetected } from "./detect.ts";
 import { addEntries, findOurs } from "./hook-file.ts";
 import { childOf, nodeAt, parseJsonc } from "./jsonc.ts";
-import { RUNTIMES_FILE } from "./launcher.ts";
+
 import { describeFault } from "./plan.ts";
 import { readRecord, type SetupRecord } from "./record.ts";
 import { type Registration, registrationOf } from "./registrations.ts";

@@ -21,6 +21,8 @@ export function makeSandbox({ committed = { "README.md": "# Shop\n" }, unsaved =
   const workspace = join(home, "work", "shop");
   const temp = join(root, "tmp");
   const env = { PATH: process.env.PATH, HOME: home, TMPDIR: temp, LANG: "C.UTF-8", GIT_CONFIG_NOSYSTEM: "1" };
+  // A service would outlive the test. Those that want one take this out.
+  env.BELAY_SERVICE = "off";
   const git = (...args) => execFileSync("git", args, { cwd: workspace, env, encoding: "utf8", stdio: "pipe" });
   for (const folder of [workspace, temp]) mkdirSync(folder, { recursive: true });
   const gitConfig = "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n";
