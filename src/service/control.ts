@@ -18,7 +18,8 @@ async function waitFor<T>(look: () => T | undefined): Promise<T | undefined> {
 
 export async function ensureService(caller: Caller, program: string): Promise<Address> {
   if (caller.platform === "win32") throw new Error("Windows has no service: each hook judges in its own process.");
-  const look = (): Address | undefined => [findService(caller)].find((service) => service?.program === realpathSync(program));
+  const look = (): Address | undefined =>
+    [findService(caller)].find((service) => service?.program === realpathSync(program));
   if (!look()) startService(caller, program);
   const service = await waitFor(look);
   if (service) return service;

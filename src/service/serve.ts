@@ -18,7 +18,11 @@ const SPEAK_EVERY_MS = (SILENCE_SECONDS * 1000) / 4;
 async function answer([host, folder, exports, payload]: readonly Buffer[], program: string): Promise<string> {
   const name = String(host);
   if (!isHostId(name) || !payload) return replyText(DECLINED);
-  const caller = { env: readExports(String(exports)), cwd: realpathSync.native(String(folder)), platform: process.platform };
+  const caller = {
+    env: readExports(String(exports)),
+    cwd: realpathSync.native(String(folder)),
+    platform: process.platform,
+  };
   const output = await answerHook(name, payload, caller, { hookProgram: program, doNotWait: true });
   return output ? replyText(output.exitCode, output.stdout, output.stderr) : replyText(DECLINED);
 }

@@ -31,7 +31,12 @@ function beginStarting(caller: Caller): boolean {
 /** Starts `program` as the service, without waiting for it. It gets none of the caller's variables or secrets. */
 export function startService(caller: Caller, program: string): void {
   if (!beginStarting(caller)) return;
-  const env = { PATH: caller.env.PATH, HOME: userHome(caller), BELAY_HOME: belayHome(caller), ELECTRON_RUN_AS_NODE: "1" };
+  const env = {
+    PATH: caller.env.PATH,
+    HOME: userHome(caller),
+    BELAY_HOME: belayHome(caller),
+    ELECTRON_RUN_AS_NODE: "1",
+  };
   spawn(process.execPath, [...MEMORY_FLAGS, program, "service"], { cwd: "/", env, detached: true, stdio: "ignore" })
     .on("error", () => endStarting(caller))
     .unref();

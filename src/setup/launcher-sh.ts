@@ -42,7 +42,7 @@ belay_ask() {
   while belay_field belay_status && belay_field belay_out && belay_field belay_error; do
     if [ "$belay_status" != ${WORKING} ]; then return 0; fi
   done
-  if [ -n "$belay_sender" ]; then kill "$belay_sender"; fi
+  if [ -n "$belay_sender" ]; then kill -9 "$belay_sender"; fi
   return 1
 }
 belay_offer() {

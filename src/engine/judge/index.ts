@@ -31,7 +31,10 @@ async function judgeTransfer(transfer: Transfer, moment: FileMoment): Promise<Ju
       ? { kind: "delete", paths: [from], recursive: true, swept: false }
       : { kind: "read", path: from, use: "copy" };
   const arrival = await judgeWrites(writesOf(transfer, moment), moment);
-  return combine([departure, await judgeProtected([source], moment), arrival]);
+  // Undoing the overwrite takes the moved file away, so it must return to where it came from.
+  const origin = { paths: [from], repositories: [], onlyCopy: false };
+  const risks = kind === "move" && arrival.risks?.length ? [origin] : [];
+  return combine([departure, await judgeProtected([source], moment), arrival, { concerns: [], risks }]);
 }
 
 /** What an effect would mean at this moment. Everyday effects are answered without a promise. */
