@@ -25,6 +25,13 @@ export class EditorWindow {
     await widget.locator(".monaco-list-row", { hasText: entry }).first().click();
   }
 
+  /** Waits for the quick pick with this title, and picks the first entry that shows `entry`. */
+  async choose(title, entry) {
+    const widget = this.page.locator(".quick-input-widget");
+    await widget.locator(".quick-input-title", { hasText: title }).waitFor();
+    await widget.locator(".monaco-list-row", { hasText: entry }).first().click();
+  }
+
   async command(title) {
     await this.page.locator(".command-center-center").click();
     await this.pick(`>${title}`, title);
@@ -34,12 +41,6 @@ export class EditorWindow {
     await this.page.locator(".command-center-center").click();
     await this.pick(name);
     await this.page.locator(".tab.active", { hasText: name }).waitFor();
-  }
-
-  async setTheme(name) {
-    await this.command("Preferences: Color Theme");
-    await this.page.getByPlaceholder(/Select Color Theme/).waitFor();
-    await this.pick(name);
   }
 
   showsStatus(label) {
