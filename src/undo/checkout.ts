@@ -17,7 +17,7 @@ interface CheckedOut {
 /** Git knows only whether a file is executable, so a private file must not come back readable to all. */
 function withPresentMode(entry: Entry, now: Stats | undefined): Entry {
   const agrees = entry.type === "file" && now?.isFile() && (now.mode & EXECUTABLE) === (entry.mode & EXECUTABLE);
-  return agrees ? { ...entry, mode: modeOf(now) } : entry;
+  return agrees && now ? { ...entry, mode: modeOf(now) } : entry;
 }
 
 /** Stores files of a commit as git would check them out, with their line endings converted. No filter is run. */

@@ -17,10 +17,11 @@ import { loadLimits } from "./limits.ts";
 import type { UndoScope } from "./scope.ts";
 import { type Found, survey } from "./survey.ts";
 
-/** Up to here, copying committed files is quicker than asking git about them. */
-const FEW_FILES = 100;
-const FEW_BYTES = MEGABYTE;
+/** Up to here committed files are copied too, which spares starting git and outlasts the repository. */
+const FEW_FILES = 2000;
+const FEW_BYTES = 64 * MEGABYTE;
 const GLANCE_MS = 30;
+const QUICK_FILES = 200;
 const QUICK_BYTES = 8 * MEGABYTE;
 
 export interface SnapshotRequest {
@@ -142,7 +143,7 @@ export async function whyNoUndo(scope: UndoScope, atRisk: AtRisk, deadline: numb
 export async function isLarge(scope: UndoScope, { paths }: AtRisk): Promise<boolean> {
   try {
     const { found } = await survey(startJob(scope, new Budget(performance.now() + GLANCE_MS)), paths);
-    return found.length > 2 * FEW_FILES || sizeOf(found) > QUICK_BYTES;
+    return found.length > QUICK_FILES || sizeOf(found) > QUICK_BYTES;
   } catch {
     return true;
   }

@@ -60,6 +60,7 @@ const FILE_COMMANDS = [
   ({ file }) => `echo gone > ${file}`,
   ({ file }) => `truncate -s 0 ${file}`,
   ({ file }) => `cp ./base ${file}`,
+  ({ file }) => `mv -f ./base ${file}`,
 ];
 
 const GIT_COMMANDS = [

@@ -75,7 +75,7 @@ describe("a snapshot", () => {
   });
 
   test("leaves many committed files to git, unless their bytes differ from its", async () => {
-    using box = makeWorkspace({ committed: { ...manyFiles("src", 150), ".gitattributes": "*.txt text\n" } });
+    using box = makeWorkspace({ committed: { ...manyFiles("src", 2001), ".gitattributes": "*.txt text\n" } });
     box.sh(String.raw`printf 'text 1\r\n' > src/1.txt; git add src; echo TEXT 2 > src/2.txt`);
     box.git("update-index", "--assume-unchanged", "src/2.txt");
     const before = box.tree();
