@@ -16,6 +16,7 @@ const MINUTE = 60_000;
 
 async function hookedSandbox(host) {
   const sandbox = makeSandbox();
+  delete sandbox.env.BELAY_SERVICE;
   const { status, stderr } = belay(sandbox, "install", host, "--yes");
   if (status !== 0) throw new Error(stderr);
   if (host === "codex") await approveCodexHooks(sandbox);

@@ -14,6 +14,8 @@ import { installed } from "./support.js";
 const DENIED = "rm -rf /mnt/q";
 const OFF = { env: { BELAY_SERVICE: "off" } };
 const isDenial = ({ stdout }) => stdout.includes('"deny"');
+/** Each snapshot has an id of its own. */
+const withoutIds = (answer) => ({ ...answer, stdout: answer.stdout.replace(/belay undo [\w-]+/, "belay undo ID") });
 const soon = (check) => vi.waitFor(check, { timeout: 30_000, interval: 50 });
 
 test("the first call starts the service, which answers the next ones", async () => {
@@ -50,7 +52,8 @@ test("both paths give the same bytes", { timeout: 300_000 }, async () => {
   const before = belay.ownProcesses();
   for (const [host, make] of calls) {
     const input = make();
-    expect(await belay.send(input, { host })).toEqual(await belay.send(input, { host, ...OFF }));
+    const [served, own] = [await belay.send(input, { host }), await belay.send(input, { host, ...OFF })];
+    expect(withoutIds(served)).toEqual(withoutIds(own));
   }
   expect(belay.ownProcesses() - before).toBeLessThan(calls.length * 1.5);
 });

@@ -34,6 +34,6 @@ export function makeSandbox({ committed = { "README.md": "# Shop\n" }, unsaved =
     git("commit", "--allow-empty", "-m", "Start");
   }
   writeFiles(workspace, unsaved);
-  const remove = () => rmSync(root, { recursive: true, force: true });
+  const remove = () => rmSync(root, { recursive: true, force: true, maxRetries: 5 });
   return { root, home, workspace, temp, env, git, remove, [Symbol.dispose]: remove };
 }
