@@ -21,7 +21,11 @@ const JUDGES = [
 const PATH_LIKE = /^[\w./@-]{1,200}$/;
 const FILE_PROGRAMS = /^(?:rm|cd|cp|mv|find|rsync|ls|mkdir)$/;
 
-const parseLines = <Row>(text: string): Row[] => text.split("\n").filter(Boolean).map((line) => JSON.parse(line));
+const parseLines = <Row>(text: string): Row[] =>
+  text
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
 
 function stopped(scratch: Scratch, args: readonly string[], commands: readonly string[]): string[] {
   const input = commands.map((command) => `${JSON.stringify({ command, cwd: scratch.workspace })}\n`).join("");
@@ -36,8 +40,12 @@ function namedPaths(command: string, workspace: string): string[] {
   const visit = (node: SyntaxNode): void => {
     if (node.type === "Command") {
       const program = node.name?.value ?? "";
-      const words = node.args.flatMap((arg) => (arg.type === "Word" && PATH_LIKE.test(arg.value) && arg.value[0] !== "-" ? arg.value : []));
-      const found = words.filter((word) => FILE_PROGRAMS.test(program) || /\/|\.[a-z]+$/.test(word)).map((word) => posix.resolve(cwd, word));
+      const words = node.args.flatMap((arg) =>
+        arg.type === "Word" && PATH_LIKE.test(arg.value) && arg.value[0] !== "-" ? arg.value : [],
+      );
+      const found = words
+        .filter((word) => FILE_PROGRAMS.test(program) || /\/|\.[a-z]+$/.test(word))
+        .map((word) => posix.resolve(cwd, word));
       paths.push(...found);
       if (program === "cd") cwd = found[0] ?? cwd;
     }
@@ -49,8 +57,14 @@ function namedPaths(command: string, workspace: string): string[] {
 
 /** Each path is committed and then changed, and each folder also holds a file that was never committed. */
 function populate(scratch: Scratch, commands: readonly string[]): void {
-  const paths = new Set(commands.flatMap((command) => namedPaths(command, scratch.workspace)).filter((path) => !/(?:^|\/)\.git(?:\/|$)/.test(path)));
-  const parents = new Set([...paths].flatMap((path) => path.split("/").map((_, at, names) => names.slice(0, at).join("/"))));
+  const paths = new Set(
+    commands
+      .flatMap((command) => namedPaths(command, scratch.workspace))
+      .filter((path) => !/(?:^|\/)\.git(?:\/|$)/.test(path)),
+  );
+  const parents = new Set(
+    [...paths].flatMap((path) => path.split("/").map((_, at, names) => names.slice(0, at).join("/"))),
+  );
   const isFolder = (path: string): boolean => parents.has(path) || !posix.basename(path).includes(".");
   const files = [...paths].map((path) => (isFolder(path) ? `${path}/work.txt` : path));
   for (const file of files) scratch.write(file, "# committed\n");
@@ -68,16 +82,31 @@ if (file === undefined) {
   using scratch = makeScratch();
   scratch.git("commit", "--allow-empty", "-m", "Start");
   const commands = parseLines<{ command: string }>(readFileSync(file, "utf8")).map(({ command }) => command);
-  const [own = NaN, peer = NaN] = (await interleave(3, JUDGES.map(([, args]) => () => stopped(scratch, args, commands)))).map(median);
+  const [own = NaN, peer = NaN] = (
+    await interleave(
+      3,
+      JUDGES.map(
+        ([, args]) =>
+          () =>
+            stopped(scratch, args, commands),
+      ),
+    )
+  ).map(median);
   const each = (total: number): string => milliseconds(total / commands.length);
-  console.log(`${commands.length} commands: ${each(own)} each, the peer ${each(peer)}; ${(peer / own).toFixed(1)} times faster`);
+  console.log(
+    `${commands.length} commands: ${each(own)} each, the peer ${each(peer)}; ${(peer / own).toFixed(1)} times faster`,
+  );
 
   // Projects in somebody else's home folder become folders of the workspace.
   const moved = commands.map((command) => command.replace(/\/(?:Users|home)\/\w+\/(?!\.)/g, `${scratch.workspace}/`));
   populate(scratch, moved);
   for (const [name, args] of JUDGES) {
     const interrupted = stopped(scratch, args, moved);
-    console.log(`With the named paths holding unsaved work, ${name} interrupts ${interrupted.length} of ${moved.length}`);
-    if (name === "Belay") for (const command of interrupted) console.log(`  ${JSON.stringify(command.replaceAll(scratch.workspace, ".")).slice(0, 200)}`);
+    console.log(
+      `With the named paths holding unsaved work, ${name} interrupts ${interrupted.length} of ${moved.length}`,
+    );
+    if (name === "Belay")
+      for (const command of interrupted)
+        console.log(`  ${JSON.stringify(command.replaceAll(scratch.workspace, ".")).slice(0, 200)}`);
   }
 }

@@ -50,7 +50,10 @@ const running = (command: string): string => payload("Bash", { command, descript
 function inTurn(shell: string, command: string, inputs: readonly (() => string)[], more = {}): () => void {
   let turn = 0;
   return () => {
-    const said = scratch.run(shell, ["-c", command], { input: inputs[turn++ % inputs.length]?.(), env: { ...env, ...more } });
+    const said = scratch.run(shell, ["-c", command], {
+      input: inputs[turn++ % inputs.length]?.(),
+      env: { ...env, ...more },
+    });
     if (said !== "") throw new Error(`A harmless call was stopped: ${said}`);
   };
 }
@@ -64,7 +67,9 @@ const everyday = EVERYDAY.map((command) => () => running(command));
 
 async function withService(): Promise<void> {
   belay("service", "start");
-  const tasks = [peer, hook, hook, "read -r payload; :"].map((command, at) => inTurn(at === 2 ? "/bin/bash" : "/bin/sh", command, everyday));
+  const tasks = [peer, hook, hook, "read -r payload; :"].map((command, at) =>
+    inTurn(at === 2 ? "/bin/bash" : "/bin/sh", command, everyday),
+  );
   await interleave(20, tasks);
   const [peerTimes, underSh, underBash, bare] = await interleave(200, tasks);
   report("cc-safety-net", peerTimes);
@@ -74,14 +79,20 @@ async function withService(): Promise<void> {
 
   const file = (name: string): string => join(workspace, name);
   const others: Record<string, () => string> = {
-    "Read": () => payload("Read", { file_path: file("src/cart.ts") }),
-    "Edit": () => payload("Edit", { file_path: file("src/cart.ts"), old_string: "0", new_string: "1" }),
+    Read: () => payload("Read", { file_path: file("src/cart.ts") }),
+    Edit: () => payload("Edit", { file_path: file("src/cart.ts"), old_string: "0", new_string: "1" }),
     "Write of 50 KB": () => payload("Write", { file_path: file("src/new.ts"), content: "const a = 1;\n".repeat(4000) }),
     "rm of one unsaved file, with its snapshot": () => running("rm src/draft.ts"),
   };
   for (const kilobytes of [10, 100, 1000]) {
     const lines = Array.from({ length: kilobytes * 25 }, (_, at) => `echo "step ${at}" | grep -c step >/dev/null`);
-    others[`Command of ${kilobytes} KB`] = () => running(lines.join("\n").slice(0, kilobytes * 1000).replace(/\n.*$/, ""));
+    others[`Command of ${kilobytes} KB`] = () =>
+      running(
+        lines
+          .join("\n")
+          .slice(0, kilobytes * 1000)
+          .replace(/\n.*$/, ""),
+      );
   }
   for (const [name, input] of Object.entries(others)) {
     report(name, (await interleave(name.includes("1000") ? 5 : 30, [inTurn("/bin/sh", hook, [input])]))[0]);
@@ -90,7 +101,11 @@ async function withService(): Promise<void> {
 
 /** Once as the first call finds it, which starts the service afterwards, and once with the service switched off. */
 async function withoutService(): Promise<void> {
-  const tasks = [inTurn("/bin/sh", peer, everyday), inTurn("/bin/sh", hook, everyday, { BELAY_SERVICE: "off" }), inTurn("/bin/sh", hook, everyday)];
+  const tasks = [
+    inTurn("/bin/sh", peer, everyday),
+    inTurn("/bin/sh", hook, everyday, { BELAY_SERVICE: "off" }),
+    inTurn("/bin/sh", hook, everyday),
+  ];
   const rounds: number[][][] = [];
   for (let round = 0; round < 40; round++) {
     rmSync(join(home, ".belay/service"), { recursive: true, force: true });
@@ -109,7 +124,10 @@ function memory(): void {
   for (let part = 0; part < 5; part++) {
     // One shell makes all the calls, which is quicker than starting each from here.
     const loop = `while IFS= read -r line; do (${hook}) <<<"$line"; done`;
-    const input = Array.from({ length: MEMORY_CALLS / 5 }, (_, at) => `${running(`${EVERYDAY[at % EVERYDAY.length]} # ${at}`)}\n`);
+    const input = Array.from(
+      { length: MEMORY_CALLS / 5 },
+      (_, at) => `${running(`${EVERYDAY[at % EVERYDAY.length]} # ${at}`)}\n`,
+    );
     scratch.run("/bin/bash", ["-c", loop], { input: input.join("") });
     sizes.push((Number(scratch.run("ps", ["-o", "rss=", "-p", String(pid)])) / 1024).toFixed(0));
   }
