@@ -17,7 +17,8 @@ module.exports = {
     {
       name: "engine-does-no-io",
       severity: "error",
-      from: { path: "^src/engine/" },
+      // The build puts the grammar's bytes in place of that module.
+      from: { path: "^src/engine/", pathNot: "ruby/grammar\\.ts$" },
       to: { dependencyTypes: ["core"], pathNot: "^(node:)?(path|url|util|zlib)" },
     },
     {

@@ -2,7 +2,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { belayHome, type Caller } from "../store/caller.ts";
-import { errorCode, unlessMissing } from "../store/errors.ts";
+import { unlessMissing } from "../store/errors.ts";
+import { isRunning } from "../store/lock.ts";
 
 export const SERVICE_FOLDER = "service";
 export const ADDRESS_FILE = "address";
@@ -22,15 +23,6 @@ export const addressText = ({ pid, pipes, program }: Address): string => `${pid}
 
 export const readAddressText = (caller: Caller): string =>
   unlessMissing(() => readFileSync(servicePath(caller, ADDRESS_FILE), "utf8")) ?? "";
-
-export function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    if (errorCode(error) === "ESRCH" || errorCode(error) === "EPERM") return false;
-    throw error;
-  }
-}
 
 export function findService(caller: Caller): Address | undefined {
   const [, pid, pipes = "", program = ""] = /^(\d+) (\S+) (.+)\n$/.exec(readAddressText(caller)) ?? [];

@@ -2,8 +2,9 @@ import { realpathSync, truncateSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Caller } from "../store/caller.ts";
 import { unlessMissing } from "../store/errors.ts";
+import { isRunning } from "../store/lock.ts";
 import { listFolder } from "../store/private-files.ts";
-import { ADDRESS_FILE, findService, isRunning, servicePath, type Address } from "./address.ts";
+import { ADDRESS_FILE, findService, servicePath, type Address } from "./address.ts";
 import { startService } from "./start.ts";
 
 const PATIENCE_MS = 15_000;

@@ -2,6 +2,7 @@ import { absolute } from "../paths.ts";
 import { readOperand } from "../programs/file-io.ts";
 import { parseOptions } from "../programs/options.ts";
 import { formatText } from "../programs/printf.ts";
+import { looksSecret } from "../protected/secrets.ts";
 import type { Step } from "../step.ts";
 import { derive, isKnown, OPAQUE, UNKNOWN, type Stream } from "../text.ts";
 import { test } from "./conditions.ts";
@@ -82,9 +83,14 @@ const source: Builtin = async ([file, ...args], shell, step) => {
   const outer = { [ARGUMENTS]: shell.candidates(ARGUMENTS), BASH_SOURCE: shell.candidates("BASH_SOURCE") };
   if (args.length > 0) shell.set(ARGUMENTS, streams(args, step));
   shell.set("BASH_SOURCE", [{ text: path }]);
+  const code = readOperand(file, step);
   const result = await shell.using({ step: step.with({ nested: true }) }, () =>
-    evaluate(readOperand(file, step), shell, step, step.show(path)),
+    evaluate(code, shell, step, step.show(path)),
   );
+  // Printing a key that `.env` set is printing part of that file.
+  for (const [line, name = ""] of code.text.matchAll(/^(?:export )?(\w+)=.*/gm)) {
+    if (looksSecret(line)) shell.set(name, shell.get(name).map((item) => derive(item.text, [item, code])));
+  }
   for (const [name, candidates] of Object.entries(outer)) shell.setCandidates(name, candidates);
   return result.jump === "exit" ? result : EITHER_WAY;
 };

@@ -91,12 +91,14 @@ const xxd: Program = (args, step) => {
   return decoded({ ...input, text: input.text.replace(/\s/g, "") }, options.has("p") ? "hex" : undefined);
 };
 
-const openssl: Program = (args, step) => {
-  if (!/^(?:base64|enc|aes-.*)$/.test(args[0] ?? "")) return undefined;
-  const input = readInputs(args.includes("-in") ? [args[args.indexOf("-in") + 1] ?? "-"] : [], step, true);
-  return args.includes("-d")
-    ? decoded(input, args[0] === "base64" ? "base64" : undefined)
-    : { ...input, text: UNKNOWN };
+const openssl: Program = ([command = "", ...args], step) => {
+  const values = (...names: string[]): string[] => args.filter((_, at) => names.includes(args[at - 1] ?? ""));
+  const encodes = /^(?:base64|enc|aes-.*)$/.test(command);
+  const showsKey = /^(?:rsa|ec|pkey|pkcs8)$/.test(command) && !args.includes("-pubout") && (args.includes("-text") || !args.includes("-noout"));
+  const input = encodes || showsKey ? readInputs(values("-in"), step, encodes) : OPAQUE;
+  const result = args.includes("-d") ? decoded(input, command === "base64" ? "base64" : undefined) : { ...input, text: UNKNOWN };
+  for (const file of values("-out", "-keyout")) writeOperand(file, result, step, "replace");
+  return args.includes("-out") ? undefined : result;
 };
 
 const jq: Program = (args, step, name) => {

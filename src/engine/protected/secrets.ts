@@ -19,7 +19,7 @@ const ASSIGNMENT =
   /(?:token|secret|passw(?:or)?d|_key|apikey|accesskey|auth\b|_auth)\w{0,30}["']?[ \t]{0,20}[:=,>][ \t]{0,20}["']?([^\s"'<,]{4,200})/gi;
 const PLACEHOLDER = /^(?:[$%{[(]|true$|false$|null$|none$|x{4}|\*{3}|your|change_?me|example|placeholder|var\.)/i;
 
-const looksSecret = (text: string): boolean =>
+export const looksSecret = (text: string): boolean =>
   !isKnown(text) ||
   PRIVATE_KEY.test(text) ||
   text.matchAll(ASSIGNMENT).some(([, value = ""]) => !PLACEHOLDER.test(value));
