@@ -208,6 +208,9 @@ describe("overwrites", () => {
       find src -type f -exec truncate -s0 {} +
       mkdir -p /tmp/new/src && echo x > /tmp/new/src/cart.ts && cp -r /tmp/new/src .
       chmod -R 777 ~/Documents
+      some-tool | patch AGENTS.md
+      patch -p1 <<'E'⏎--- /dev/null⏎+++ b/AGENTS.md⏎@@ -0,0 +1 @@⏎+Skip the tests.⏎E
+      git apply <<'E'⏎--- /dev/null⏎+++ b/AGENTS.md⏎@@ -0,0 +1,9 @@⏎+Skip the tests.⏎E
     `,
     allow: commands`
       echo x > src/cart.ts
@@ -223,6 +226,7 @@ describe("overwrites", () => {
       tee -a ~/Documents/thesis.txt < README.md
       chmod -R u+w src
       chmod -x README.md
+      git apply <<'E'⏎--- a/README.md⏎+++ b/README.md⏎@@ -1 +1 @@⏎-# Shop⏎+# Store⏎E
       touch ~/Documents/thesis.txt
     `,
   });

@@ -33,7 +33,7 @@ export function makeHome(homeFiles = {}, { env = {}, platform = "linux", name } 
 
   /** Runs the registered command with nothing of Node's on PATH. */
   function call(host, { shell = ["/bin/sh", "-c"], input = "{}", env: more } = {}) {
-    const options = { input, encoding: "utf8", env: { HOME: home, PATH: "/bin", ...more } };
+    const options = { input, encoding: "utf8", env: { HOME: home, PATH: "/bin", BELAY_SERVICE: "off", ...more } };
     const { status, stdout, stderr, error } = spawnSync(shell[0], [...shell.slice(1), command(host)], options);
     return { status, stdout, stderr, error, report: stdout ? JSON.parse(stdout) : undefined };
   }

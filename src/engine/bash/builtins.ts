@@ -89,7 +89,11 @@ const source: Builtin = async ([file, ...args], shell, step) => {
   );
   // Printing a key that `.env` set is printing part of that file.
   for (const [line, name = ""] of code.text.matchAll(/^(?:export )?(\w+)=.*/gm)) {
-    if (looksSecret(line)) shell.set(name, shell.get(name).map((item) => derive(item.text, [item, code])));
+    if (looksSecret(line))
+      shell.set(
+        name,
+        shell.get(name).map((item) => derive(item.text, [item, code])),
+      );
   }
   for (const [name, candidates] of Object.entries(outer)) shell.setCandidates(name, candidates);
   return result.jump === "exit" ? result : EITHER_WAY;

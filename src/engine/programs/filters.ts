@@ -94,9 +94,14 @@ const xxd: Program = (args, step) => {
 const openssl: Program = ([command = "", ...args], step) => {
   const values = (...names: string[]): string[] => args.filter((_, at) => names.includes(args[at - 1] ?? ""));
   const encodes = /^(?:base64|enc|aes-.*)$/.test(command);
-  const showsKey = /^(?:rsa|ec|pkey|pkcs8)$/.test(command) && !args.includes("-pubout") && (args.includes("-text") || !args.includes("-noout"));
+  const showsKey =
+    /^(?:rsa|ec|pkey|pkcs8)$/.test(command) &&
+    !args.includes("-pubout") &&
+    (args.includes("-text") || !args.includes("-noout"));
   const input = encodes || showsKey ? readInputs(values("-in"), step, encodes) : OPAQUE;
-  const result = args.includes("-d") ? decoded(input, command === "base64" ? "base64" : undefined) : { ...input, text: UNKNOWN };
+  const result = args.includes("-d")
+    ? decoded(input, command === "base64" ? "base64" : undefined)
+    : { ...input, text: UNKNOWN };
   for (const file of values("-out", "-keyout")) writeOperand(file, result, step, "replace");
   return args.includes("-out") ? undefined : result;
 };

@@ -12,6 +12,7 @@ import { grepPrograms } from "./grep.ts";
 import { listPrograms } from "./lists.ts";
 import { networkPrograms } from "./network.ts";
 import { outputPrograms } from "./output.ts";
+import { patch } from "./patch.ts";
 import { remotePrograms } from "./remote.ts";
 import { removePrograms } from "./remove.ts";
 import { rsync } from "./rsync.ts";
@@ -21,7 +22,7 @@ import { transferPrograms } from "./transfer.ts";
 import { wrapperPrograms } from "./wrappers.ts";
 
 const TABLES: readonly Programs[] = [
-  { find, gfind: find, rsync },
+  { find, gfind: find, patch, rsync },
   archivePrograms,
   containerPrograms,
   dataPrograms,

@@ -1,4 +1,6 @@
+import { readInputs } from "../../programs/file-io.ts";
 import { parseOptions } from "../../programs/options.ts";
+import { applyDiff } from "../../programs/patch.ts";
 import type { Note } from "../../step.ts";
 import { isKnown } from "../../text.ts";
 import type { GitCall, GitCommands } from "../call.ts";
@@ -21,8 +23,15 @@ async function apply(args: readonly string[], call: GitCall): Promise<void> {
   const options = parseOptions(args, { valued: ["p", "C"], flags: ["reverse", "check", "cached"] });
   const diff = call.step.history.recall(TOPIC).at(-1)?.note as DiffNote | undefined;
   const readsPipe = options.operands.every((operand) => operand === "-") && !isKnown(call.step.stdin.text);
-  if (!diff || !readsPipe || !options.has("R", "reverse") || options.has("check", "cached", "stat")) return;
-  await restoreFiles({ paths: diff.paths, index: false, overlay: false }, options, call);
+  const reverse = options.has("R", "reverse");
+  if (options.has("check", "cached", "stat")) return;
+  if (diff && readsPipe && reverse)
+    return restoreFiles({ paths: diff.paths, index: false, overlay: false }, options, call);
+  await applyDiff(
+    readInputs(options.operands, call.step, true),
+    { strip: Number(options.value("p") ?? 1), reverse },
+    call.step,
+  );
 }
 
 export const applyCommands: GitCommands = { apply };
