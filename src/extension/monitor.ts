@@ -42,6 +42,7 @@ export class Monitor implements vscode.Disposable {
     const timers = [setInterval(() => this.#poll(), POLL_MS), setInterval(() => this.readHooks(), HOOK_POLL_MS)];
     this.#running = vscode.Disposable.from(
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.#watch()),
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.#watch()),
       vscode.window.onDidChangeWindowState(({ focused }) => focused && this.readHooks()),
       { dispose: () => timers.forEach(clearInterval) },
     );
@@ -99,7 +100,7 @@ export class Monitor implements vscode.Disposable {
     try {
       this.#watching.push(watchRequests(this.#caller, listed, (requests) => this.#receive(requests)));
       this.#watching.push(watchLog(this.#caller, () => this.#logChanged()));
-      this.#watching.push(announceWindow(this.#caller, folders));
+      this.#watching.push(announceWindow(this.#caller, folders, !vscode.workspace.isTrusted));
     } catch (error) {
       this.#fault = describeHomeFault(this.#caller, error);
     }

@@ -6,6 +6,7 @@ import { belayHome, type Caller } from "../store/caller.ts";
 import { isRunning } from "../store/lock.ts";
 import { listFolder } from "../store/private-files.ts";
 import { readState, writeState } from "../store/state-file.ts";
+import { realPath } from "../workspace/index.ts";
 import { concerns, viewOf, type Folders, type Site } from "./view.ts";
 
 const HEARTBEAT_MS = 2000;
@@ -15,7 +16,11 @@ const SILENT_AFTER_MS = 20_000;
 const texts = z.readonly(z.array(z.string()));
 const windowFormat = {
   version: 1,
-  schema: z.object({ pid: z.number(), view: z.union([z.literal("all"), z.object({ roots: texts, projects: texts })]) }),
+  schema: z.object({
+    pid: z.number(),
+    view: z.union([z.literal("all"), z.object({ roots: texts, projects: texts })]),
+    restricted: z.optional(z.boolean()),
+  }),
 };
 
 const windowsFolder = (caller: Caller): string => join(belayHome(caller), "windows");
@@ -24,9 +29,9 @@ const windowsFolder = (caller: Caller): string => join(belayHome(caller), "windo
  * Says that a person can be asked here about these folders, until the returned function is called or the process
  * ends. When the folders change, announce the new ones and then withdraw the old.
  */
-export function announceWindow(caller: Caller, folders: Folders): () => void {
+export function announceWindow(caller: Caller, folders: Folders, restricted = false): () => void {
   const path = join(windowsFolder(caller), `${randomUUID()}.json`);
-  const window = { pid: process.pid, view: viewOf(caller, folders) };
+  const window = { pid: process.pid, view: viewOf(caller, folders), restricted };
   const write = (): void => writeState(path, windowFormat, window, { durable: false });
 
   function beat(): void {
@@ -47,8 +52,7 @@ export function announceWindow(caller: Caller, folders: Folders): () => void {
   };
 }
 
-/** Whether a living window has the call's workspace open. */
-export function hasWindow(caller: Caller, site: Site): boolean {
+function someWindow(caller: Caller, fits: (window: z.infer<typeof windowFormat.schema>) => boolean): boolean {
   const folder = windowsFolder(caller);
   return listFolder(folder).some((name) => {
     const path = join(folder, name);
@@ -57,6 +61,17 @@ export function hasWindow(caller: Caller, site: Site): boolean {
       return false;
     }
     const window = readState(path, windowFormat).value;
-    return window !== undefined && isRunning(window.pid) && concerns(window.view, site);
+    return window !== undefined && isRunning(window.pid) && fits(window);
   });
+}
+
+/** Whether a living window has the call's workspace open. */
+export const hasWindow = (caller: Caller, site: Site): boolean =>
+  someWindow(caller, ({ view }) => concerns(view, site));
+
+/** Whether a window has the folder open in Restricted Mode. Nothing that it names is then run, loaded or injected. */
+export function isRestricted(caller: Caller, folder: string): boolean {
+  const real = realPath(caller, folder);
+  const site = { roots: [real], project: real, cwd: real };
+  return someWindow(caller, ({ view, restricted = false }) => restricted && concerns(view, site));
 }
