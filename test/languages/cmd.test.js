@@ -56,6 +56,7 @@ describe("cmd", () => {
       set D=src⏎rd /s /q %D%
       set "D=notes" & rd /s /q !D!
       npm test || rd /s /q src
+      (if errorlevel 1 cd dist) & del /s /q *
       cd missing & del /s /q *
       if exist src (rd /s /q src) else (echo none)
       if not exist x rd /s /q src

@@ -95,6 +95,7 @@ testVerdicts(
         try { rm src -r -ErrorAction Stop } catch { 'failed' }
         & { rm src -r }
         cd missing; rm * -r
+        if (Get-Random) { cd dist }; rm * -r
         Push-Location dist; Pop-Location; rm * -r
         npm test && rm src -r
         Clear-Content .env
@@ -166,6 +167,7 @@ testVerdicts(
         gci | Where-Object Name -in 'dist', 'node_modules' | rm -r
         $t = Join-Path ([IO.Path]::GetTempPath()) ([guid]::NewGuid()); mkdir $t; rm $t -r
         cd dist; rm * -r
+        npm test && cd dist && rm * -r
         mkdir fresh | Out-Null; cd fresh; rm * -r
         cd missing && rm * -r
         cd missing -ErrorAction Stop; rm * -r

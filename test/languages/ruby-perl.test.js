@@ -1,3 +1,7 @@
+import { spawnSync } from "node:child_process";
+import { copyFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
 import { busySandbox, testVerdicts } from "../support/verdicts.js";
 import { fedTo, lines } from "./support.js";
 
@@ -110,4 +114,17 @@ testVerdicts(sandbox, {
       perl -ne 'print if /open/' README.md
     `,
   ],
+});
+
+test("a lone copy of the bundle reads Ruby", () => {
+  const copy = join(sandbox.temp, "cli.cjs");
+  copyFileSync(join(import.meta.dirname, "../../dist/cli.js"), copy);
+  const args = [copy, "check", "ruby tools/purge.rb notes"];
+  const { status, stdout } = spawnSync(process.execPath, args, {
+    cwd: sandbox.workspace,
+    env: sandbox.env,
+    encoding: "utf8",
+  });
+  expect(stdout).toContain("tools/purge.rb:3");
+  expect(status).toBe(3);
 });

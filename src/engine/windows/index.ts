@@ -72,7 +72,7 @@ const cmd: Program = (args, outer) => {
   // Git Bash needs a switch's slash doubled, and hands on a single one.
   const rest = [...(attached ? [attached] : []), ...args.slice(at + 1)].map((arg) => arg.replace(/^\/(?=\/\w$)/, ""));
   const [only] = rest;
-  const line = rest.length === 1 && only && /^"/.test(only) ? only : afterSlashC(joinCommandLine(rest));
+  const line = rest.length === 1 && only?.startsWith('"') ? only : afterSlashC(joinCommandLine(rest));
   return step.script(codeIn(line, rest, step), "cmd");
 };
 

@@ -138,6 +138,7 @@ export const TOOLS = {
       .flatMap((path) => paths.expand(process, path));
     if (!args.has("z", "c")) disk.remove(process, targets, args.has("s", "r"));
   },
-  mshta: (args, process) =>
-    void (args.operands.some((url) => /^https?:/i.test(url.text)) && process.step.admit(DOWNLOAD)),
+  mshta(args, process) {
+    if (args.operands.some((url) => /^https?:/i.test(url.text))) process.step.admit(DOWNLOAD);
+  },
 } as const satisfies Readonly<Record<string, Tool>>;

@@ -92,7 +92,7 @@ export const javascript: Language = {
     ...named("", "Set Array.from", toList),
     ...named("#", "on once", listen),
     ...named("", "require process.getBuiltinModule", load),
-    Function: ({ evaluate, args }) => evaluate(toText(args.at(-1) ?? NOTHING)),
+    Function: (call) => call.evaluate(textAt(call, call.args.length - 1)),
     String: asText,
     atob: ({ args }) => decode(args[0], "base64"),
     "module.createRequire": () => symbol("require"),

@@ -73,9 +73,9 @@ const pathPart =
     return text(isKnown(posix.basename(whole.text)) ? pick(whole.text) : UNKNOWN, whole);
   };
 
-export const folderPart = pathPart(posix.dirname);
-export const namePart = pathPart(posix.basename);
-export const extensionPart = pathPart(posix.extname);
+export const folderPart = pathPart((path) => posix.dirname(path));
+export const namePart = pathPart((path) => posix.basename(path));
+export const extensionPart = pathPart((path) => posix.extname(path));
 export const stemPart = pathPart((path) => posix.parse(path).name);
 
 export const ofPath =

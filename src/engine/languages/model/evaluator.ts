@@ -1,6 +1,6 @@
 // Follows a program in the common form with the values that can be known, and takes both ways where one cannot.
 import { checkNesting } from "../../limits.ts";
-import type { Stream } from "../../text.ts";
+import { type Stream, UNKNOWN } from "../../text.ts";
 import { type CallNode, type FunctionNode, type Jump, lookUp, type Node } from "./form.ts";
 import type { Arguments, Invocation, Language, Native } from "./language.ts";
 import { canonical, entryFor, memberOf, symbolValue } from "./members.ts";
@@ -99,13 +99,18 @@ export class Evaluator {
   async #anyOf(ways: readonly (() => Promise<Value>)[]): Promise<Value> {
     if (ways.length === 1 && ways[0]) return ways[0]();
     const jumps = new Set<Jump | undefined>();
+    const { cwd } = this.#process;
+    const folders = new Set<string>();
     const attempts = ways.map((way) => async () => {
+      this.#process.cwd = cwd;
       const value = await this.#process.start.maybe(way);
+      if (this.#jump !== "exit") folders.add(this.#process.cwd);
       jumps.add(this.#jump);
       this.#jump = undefined;
       return value;
     });
     const values = await this.#branches.explore(attempts);
+    this.#process.cwd = folders.size > 1 ? UNKNOWN : ([...folders][0] ?? cwd);
     if (jumps.size === 1) [this.#jump] = jumps;
     return either(values);
   }

@@ -1,5 +1,5 @@
 // One plain shape for the trees of both parser families, and the helpers that front ends share.
-import type { Tree } from "@lezer/common";
+import type { parser } from "@lezer/python";
 import { block, constant, literal, lookUp, type Node, template, UNREADABLE } from "./form.ts";
 import { scalar, text, typed } from "./values.ts";
 
@@ -14,7 +14,7 @@ export interface Syntax {
 
 export type Rules = Readonly<Record<string, (node: Syntax) => Node>>;
 
-export function fromLezer(tree: Tree, source: string): Syntax {
+export function fromLezer(tree: ReturnType<typeof parser.parse>, source: string): Syntax {
   const root: Syntax = { type: "", text: source, from: 0, children: [] };
   const open = [root];
   tree.iterate({

@@ -71,7 +71,9 @@ class Cmd {
   }
 
   async #maybe(command: Command): Promise<void> {
+    const { cwd } = this.#process;
     await this.#process.start.maybe(() => this.#run(command));
+    if (this.#process.cwd !== cwd) this.#process.cwd = this.#ended ? cwd : UNKNOWN;
     this.#ended = false;
   }
 

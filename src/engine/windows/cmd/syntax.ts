@@ -1,12 +1,12 @@
 // cmd has no published grammar and no kept parser. This reads one logical line, after `%` has been filled in.
 import { checkNesting } from "../../limits.ts";
 
-export interface Redirection {
+interface Redirection {
   readonly operator: string;
   readonly target: string;
 }
 
-export interface Simple {
+interface Simple {
   readonly kind: "simple";
   /** With its quotes, and without carets and redirections. */
   readonly line: string;

@@ -104,11 +104,21 @@ export function collapse(output: Value): Value {
   return items.length > 1 ? list(items) : (items[0] ?? NOTHING);
 }
 
+const writtenOut = new WeakSet<Value>();
+
+/** An argument such as `a,b`: a list to a cmdlet, and one word to a program. */
+export function commaList({ args }: Call): Value {
+  const items = list(args);
+  writtenOut.add(items);
+  return items;
+}
+
 /** The words that a program outside PowerShell receives. `-name:value` stays one word. */
 export function wordsOf(args: readonly Value[]): Text[] {
   const words: Text[] = [];
   let joins = false;
-  for (const word of flatten(args).map(toText)) {
+  const joined = args.map((arg) => (writtenOut.has(arg) ? joinText(flatten([arg]), ",") : arg));
+  for (const word of flatten(joined).map(toText)) {
     words.push(joins ? joinText([words.pop() ?? NOTHING, word]) : word);
     joins = word.type === "Parameter" && word.text.endsWith(":");
   }

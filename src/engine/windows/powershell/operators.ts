@@ -16,7 +16,7 @@ import {
 } from "../../languages/model/values.ts";
 import { toText, type Value } from "../../languages/model/values.ts";
 import { nameMatcher } from "../paths.ts";
-import { collapse, stringOf } from "./binding.ts";
+import { collapse, commaList, stringOf } from "./binding.ts";
 import { withItem } from "./flow.ts";
 
 type Test = (left: Value, right: Value) => boolean | undefined;
@@ -74,6 +74,7 @@ export const POWERSHELL_OPERATORS: Natives = {
     ]),
   ),
   "-not": OPERATORS["!"] ?? derived,
+  ",": commaList,
   "-f": format,
   "-join": ({ args: [items = NOTHING, separator] }) => joinItems(list(flatten([items])), separator),
   "-split": (call) => (/^[\w ,;]+$/.test(known(call.args[1]) ?? "") ? split(call) : madeFrom(call.args)),

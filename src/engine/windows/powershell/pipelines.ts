@@ -24,7 +24,7 @@ function argumentList(scanner: Scanner): Node {
   const first = argument(scanner);
   const rest: Node[] = [];
   while (scanner.space().take(/,/y)) rest.push(argument(scanner.lines()));
-  return rest.length > 0 ? form.listOf([first, ...rest]) : first;
+  return rest.length > 0 ? form.operate(",", first, ...rest) : first;
 }
 
 type Redirection = (output: Node) => Node;
@@ -90,13 +90,19 @@ function pipeline(scanner: Scanner): Node {
   return node;
 }
 
-/** Pipelines joined by `&&` and `||`. */
+export const gathered = (body: readonly Node[]): Node => ({ kind: "block", body, gather: true });
+
+/** Pipelines joined by `&&`. Each may rely on those before it. */
+function conjunction(scanner: Scanner): Node {
+  const parts = [pipeline(scanner)];
+  while (scanner.space().take(/&&/y)) parts.push(pipeline(scanner.lines()));
+  return parts.reduceRight((rest, part) => gathered([part, form.branch(form.variable("?"), rest)]));
+}
+
 export function chain(scanner: Scanner): Node {
-  const body = [pipeline(scanner)];
-  for (let sign = scanner.space().take(/&&|\|\|/y); sign; sign = scanner.space().take(/&&|\|\|/y)) {
-    const next = pipeline(scanner.lines());
-    body.push(sign === "&&" ? form.branch(form.variable("?"), next) : form.perhaps(next));
-  }
+  const first = conjunction(scanner);
+  const fallbacks: Node[] = [];
+  while (scanner.take(/\|\|/y)) fallbacks.push(form.perhaps(conjunction(scanner.lines())));
   scanner.take(/&/y);
-  return body.length === 1 && body[0] ? body[0] : { kind: "block", body, gather: true };
+  return fallbacks.length > 0 ? gathered([first, ...fallbacks]) : first;
 }

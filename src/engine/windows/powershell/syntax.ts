@@ -1,7 +1,7 @@
 import * as form from "../../languages/model/form.ts";
 import type { Node, Parameter } from "../../languages/model/form.ts";
 import { expression, primary } from "./expressions.ts";
-import { chain } from "./pipelines.ts";
+import { chain, gathered } from "./pipelines.ts";
 import { type Grammar, Scanner } from "./scanner.ts";
 import { collapsed, variable } from "./strings.ts";
 
@@ -14,8 +14,6 @@ const KEYWORD = new RegExp(
   "iy",
 );
 const ARGUMENTS: Parameter = { target: form.variable("args"), rest: true };
-
-const gathered = (body: readonly Node[]): Node => ({ kind: "block", body, gather: true });
 
 function statementList(scanner: Scanner, closer?: string): { node: Node; at: number; end: number }[] {
   const body = [];
