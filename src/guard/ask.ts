@@ -55,16 +55,24 @@ export function wouldHold(item: Case): boolean {
 }
 
 /** A retry takes the place of its earlier try, and keeps its id if it shows the same. */
-function enqueue(item: Case, draft: ReviewRequest, hold: ReviewRequest["hold"]): Promise<ReviewRequest> {
+function enqueue(
+  item: Case,
+  { open }: Question,
+  draft: ReviewRequest,
+  hold: ReviewRequest["hold"],
+): Promise<ReviewRequest> {
   const { caller } = item.scene;
   const shown = ({ evidence, undo, conversation, grants }: ReviewRequest): string =>
     JSON.stringify([evidence, undo.possible, conversation, grants]);
-  return withQueue(caller, () => {
+  return withQueue(caller, async () => {
     removeExpired(caller);
     const earlier = queuedRequests(item).filter(({ id }) => !readDecision(caller, id));
     const same = earlier.find((request) => shown(request) === shown(draft));
     for (const { id } of earlier) if (id !== same?.id) removeRequest(caller, id);
     const request = { ...(same ?? draft), hold };
+    // Before anyone can answer it, so that the log tells the story in order.
+    const outcome = hold ? "pending" : "queued";
+    await item.log({ kind: "ask", outcome, request: request.id, findings: open, note: item.reason });
     writeRequest(caller, request);
     return request;
   });
@@ -79,15 +87,14 @@ async function leaveToHost(item: Case, { verdict, open, failure }: Question, req
   return hostQuestion(request.findings, warning ?? promise);
 }
 
-async function hold(item: Case, { open }: Question, draft: ReviewRequest, until: number): Promise<Approval | Answer> {
-  const request = await enqueue(item, draft, { pid: process.pid, until });
-  await item.log({ kind: "ask", outcome: "pending", request: request.id, findings: open, note: item.reason });
+async function hold(item: Case, question: Question, draft: ReviewRequest, until: number): Promise<Approval | Answer> {
+  const request = await enqueue(item, question, draft, { pid: process.pid, until });
   const end = await awaitDecision(item, request);
   if (end.kind === "approve" || end.kind === "allow" || end.kind === "deny") return follow(request, end);
   if (request.demo) return DEMO_OVER;
   if (end.kind === "unanswered") await startAway(item.scene.caller, "unanswered");
   const note = end.kind === "unanswered" ? "Nobody answered in time." : "Nobody was left to answer or to wait.";
-  await item.log({ kind: "decision", outcome: "queued", request: request.id, rule: open[0]?.rule, note });
+  await item.log({ kind: "decision", outcome: "queued", request: request.id, rule: question.open[0]?.rule, note });
   return queued(request);
 }
 
@@ -98,7 +105,6 @@ export async function ask(item: Case, question: Question): Promise<Approval | Ou
   if (until !== undefined) return hold(item, question, draft, until);
   if (draft.demo) return DEMO_OVER;
   if (item.tool.hostPrompts && !readMode(item.scene.caller).away) return leaveToHost(item, question, draft);
-  const request = await enqueue(item, draft, undefined);
-  await item.log({ kind: "ask", outcome: "queued", request: request.id, findings: question.open, note: item.reason });
+  const request = await enqueue(item, question, draft, undefined);
   return queued(request);
 }
