@@ -21,7 +21,7 @@ export interface Envelope {
   readonly conversationId: string | undefined;
   readonly cwd: string | undefined;
   readonly roots: readonly (string | undefined)[];
-  readonly event: RawCall | "conversation-start" | "other";
+  readonly event: RawCall | "conversation-start" | "conversation-end" | "other";
 }
 
 export interface Adapter {

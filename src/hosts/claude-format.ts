@@ -14,6 +14,7 @@ export function openClaudeFormat(payload: Payload, traits: HostTraits): Envelope
     .parse(payload);
   const envelope = { conversationId: fields.session_id, cwd: fields.cwd, roots: [root] };
   const event = fields.hook_event_name ?? beforeTool;
+  if (event === "SessionEnd") return { ...envelope, event: "conversation-end" };
   if (event !== beforeTool) return { ...envelope, event: event === "SessionStart" ? "conversation-start" : "other" };
   const name = z.object({ tool_name: z.string() }).parse(payload).tool_name;
   return { ...envelope, event: { ...call, id: fields.tool_use_id, name, args: payload.tool_input } };
@@ -25,5 +26,9 @@ export const permission = (decision: "allow" | "ask" | "deny", reason: string): 
 });
 
 export const nested = (fields: object): object => ({ hookSpecificOutput: { hookEventName: "PreToolUse", ...fields } });
+
+/** It counts only under the name of the event that it answers. */
+export const addedContext = (text: string, payload: Payload): object =>
+  nested({ hookEventName: payload.hook_event_name, additionalContext: text });
 
 export const GRANT = nested(permission("allow", "Approved in Belay."));

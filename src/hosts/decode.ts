@@ -3,6 +3,7 @@ import type { Action, Dialect } from "../engine/action.ts";
 import { absolute, fromNative, join, rootOf } from "../engine/paths.ts";
 import { type Caller, userHome } from "../store/caller.ts";
 import type { Adapter, Envelope, Payload, RawCall } from "./adapter.ts";
+import { rememberedBy } from "./memory-tools.ts";
 import type { Conversation, HookEvent, HostId } from "./protocol.ts";
 import { ToolArguments } from "./tool-arguments.ts";
 import { unknownTool } from "./tools.ts";
@@ -26,7 +27,8 @@ export function decode(host: HostId, adapter: Adapter, payload: Payload, caller:
   );
   const reason = isOwnTool ? args.text(REASON_KEYS) : undefined;
   const stamp = JSON.stringify(payload.timestamp);
-  const call = { id, stamp, tool: name, reason, actions, hostPrompts, deadlineMs };
+  const remembers = mcp ? undefined : rememberedBy(name, args);
+  const call = { id, stamp, tool: name, reason, actions, remembers, hostPrompts, deadlineMs };
   return { kind: "before-tool", conversation: { ...conversation, cwd }, call };
 }
 

@@ -48,6 +48,8 @@ export interface ToolCall {
   readonly reason: string | undefined;
   /** Empty for a tool that can harm nothing. */
   readonly actions: readonly Action[];
+  /** What the call would add to the host's own memory, where that is a tool and no file. */
+  readonly remembers?: string;
   /** The payload was too large to read, so `actions` is empty and says nothing. Names the limit. */
   readonly pastLimit?: string;
   /** In its present mode, the host is known to put its own "ask" before a person. */
@@ -58,7 +60,7 @@ export interface ToolCall {
 
 export type HookEvent =
   | { readonly kind: "before-tool"; readonly conversation: Conversation; readonly call: ToolCall }
-  | { readonly kind: "conversation-start" | "other"; readonly conversation: Conversation }
+  | { readonly kind: "conversation-start" | "conversation-end" | "other"; readonly conversation: Conversation }
   | { readonly kind: "unreadable"; readonly problem: string };
 
 export type Answer =
@@ -66,6 +68,8 @@ export type Answer =
   | { readonly kind: "pass" }
   /** A person approved this very call. */
   | { readonly kind: "approved" }
+  /** No opinion, and a text for the model. */
+  | { readonly kind: "context"; readonly text: string }
   | { readonly kind: "ask" | "deny"; readonly reason: string };
 
 export interface HookOutput {

@@ -31,6 +31,18 @@ const folderOf = (caller: Caller): string => join(belayHome(caller), "trust");
 // One file for each path needs no lock, and a damaged one withdraws only its own approval.
 const recordOf = (caller: Caller, path: string): string => join(folderOf(caller), `${sha256(path)}.json`);
 
+const COPY_FORMAT = { version: 1, schema: z.object({ text: z.string() }) };
+
+const copyOf = (caller: Caller, path: string): string => join(belayHome(caller), "approved", `${sha256(path)}.json`);
+
+/** The text that was last approved at this real path, for a diff or a revert. It is not redacted. */
+export const approvedText = (caller: Caller, path: string): string | undefined =>
+  readState(copyOf(caller, path), COPY_FORMAT).value?.text;
+
+/** When any approval was last given or withdrawn, for whoever remembers standings. */
+export const trustChangedAt = (caller: Caller): number =>
+  statSync(folderOf(caller), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
 /** Throws for anything but a regular file within the size limit. Windows PowerShell saves text as UTF-16. */
 export function readSubject(file: string): Subject {
   const path = realPath(file);
@@ -57,6 +69,7 @@ async function log(caller: Caller, outcome: "granted" | "revoked", summary: stri
 export async function approve(caller: Caller, { path, text }: Subject): Promise<Approval> {
   const approval = { path, sha256: sha256(text), time: new Date().toISOString() };
   await log(caller, "granted", `Trusted ${path}`, `SHA-256 ${approval.sha256}`);
+  writeState(copyOf(caller, path), COPY_FORMAT, { text });
   writeState(recordOf(caller, path), FORMAT, approval);
   return approval;
 }
@@ -66,6 +79,7 @@ export async function revoke(caller: Caller, file: string): Promise<boolean> {
   const path = realPath(file);
   if (readState(recordOf(caller, path), FORMAT).kind === "missing") return false;
   rmSync(recordOf(caller, path), { force: true });
+  rmSync(copyOf(caller, path), { force: true });
   await log(caller, "revoked", `Withdrew trust in ${path}`);
   return true;
 }

@@ -40,6 +40,7 @@ describe.skipIf(files.length === 0)("reference payloads", () => {
   });
 
   test.each(files.filter((file) => !BEFORE_TOOL.test(basename(file))))("%s is no call", (file) => {
-    expect(open(file).kind).toBe(/sessionstart/i.test(file) ? "conversation-start" : "other");
+    const edge = /session(start|end)/i.exec(file)?.[1].toLowerCase();
+    expect(open(file).kind).toBe(edge ? `conversation-${edge}` : "other");
   });
 });

@@ -105,6 +105,8 @@ export const antigravity: Adapter = {
 
   encode(answer, { event, caller }) {
     if (isObjection(answer)) return printDenial(answer.reason);
+    if (answer.kind === "context")
+      return printJson({ injectSteps: [{ systemMessage: { systemMessage: answer.text } }] });
     if (event === "other") return printJson({});
     // Before a tool, `{}` denies. Builds disagree on whether `allow` skips the user's prompt, so silence is the default.
     const spellsOut = event !== "conversation-start" && caller.env.BELAY_ANTIGRAVITY_PASS === "allow";

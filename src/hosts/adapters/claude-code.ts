@@ -1,5 +1,5 @@
 import { type Adapter, isObjection, LONG_DEADLINE_MS, printJson, SHORT_DEADLINE_MS, SILENCE } from "../adapter.ts";
-import { GRANT, nested, openClaudeFormat, permission } from "../claude-format.ts";
+import { addedContext, GRANT, nested, openClaudeFormat, permission } from "../claude-format.ts";
 import { edits, fetches, grep, harmless, mayRun, reads, runs, writes } from "../tools.ts";
 
 // Some builds approve a hook's ask unseen in `auto` and `bypassPermissions`.
@@ -37,6 +37,7 @@ export const claudeCode: Adapter = {
   },
 
   encode(answer, { payload }) {
+    if (answer.kind === "context") return printJson(addedContext(answer.text, payload));
     if (isObjection(answer)) return printJson(nested(permission(answer.kind, answer.reason)));
     // The user's own deny and ask rules still apply after a hook's allow.
     const grants = answer.kind === "approved" && !REFUSING_MODES.includes(payload.permission_mode);

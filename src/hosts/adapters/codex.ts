@@ -1,5 +1,5 @@
 import { type Adapter, isObjection, LONG_DEADLINE_MS, printJson, SILENCE } from "../adapter.ts";
-import { nested, openClaudeFormat, permission } from "../claude-format.ts";
+import { addedContext, nested, openClaudeFormat, permission } from "../claude-format.ts";
 import { harmless, mayRun, patches, reads, runs } from "../tools.ts";
 
 export const codex: Adapter = {
@@ -14,6 +14,9 @@ export const codex: Adapter = {
       spawn_agent send_input wait_agent close_agent`),
   },
 
-  // Codex counts an ask, an allow or any extra key as a failed hook, and runs the call.
-  encode: (answer) => (isObjection(answer) ? printJson(nested(permission("deny", answer.reason))) : SILENCE),
+  encode(answer, { payload }) {
+    if (answer.kind === "context") return printJson(addedContext(answer.text, payload));
+    // Codex counts an ask, an allow or any extra key as a failed hook, and runs the call.
+    return isObjection(answer) ? printJson(nested(permission("deny", answer.reason))) : SILENCE;
+  },
 };

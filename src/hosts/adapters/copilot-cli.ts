@@ -10,7 +10,7 @@ import {
   printJson,
   SILENCE,
 } from "../adapter.ts";
-import { nested, openClaudeFormat, permission } from "../claude-format.ts";
+import { addedContext, nested, openClaudeFormat, permission } from "../claude-format.ts";
 import { isPatch } from "../patch.ts";
 import { edits, fetches, grep, harmless, patches, reads, runs, type ToolReader, writes } from "../tools.ts";
 
@@ -42,7 +42,8 @@ const types =
 function nativeEvent(payload: Payload): Envelope["event"] {
   if ("source" in payload) return "conversation-start";
   if (["toolResult", "error"].some((key) => key in payload)) return "other";
-  if (!("toolName" in payload) && ["stopReason", "reason", "prompt"].some((key) => key in payload)) return "other";
+  if (!("toolName" in payload) && "reason" in payload) return "conversation-end";
+  if (!("toolName" in payload) && ["stopReason", "prompt"].some((key) => key in payload)) return "other";
   return { ...TRAITS, name: z.object({ toolName: z.string() }).parse(payload).toolName, args: payload.toolArgs };
 }
 
@@ -81,6 +82,10 @@ export const copilotCli: Adapter = {
   },
 
   encode(answer, { payload }) {
+    if (answer.kind === "context") {
+      const forEditor = "hook_event_name" in payload && addedContext(answer.text, payload);
+      return printJson({ additionalContext: answer.text, ...forEditor });
+    }
     // Never a grant: here an allow overrides the user's `--deny-tool`.
     if (!isObjection(answer)) return SILENCE;
     const flat = permission(answer.kind, answer.reason);

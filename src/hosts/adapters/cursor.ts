@@ -35,6 +35,8 @@ function eventOf(payload: Payload): Envelope["event"] {
       return { ...call, name: "Read", args: payload };
     case "sessionStart":
       return "conversation-start";
+    case "sessionEnd":
+      return "conversation-end";
     default:
       return "other";
   }
@@ -63,6 +65,7 @@ export const cursor: Adapter = {
   },
 
   encode(answer, { event }) {
+    if (answer.kind === "context") return printJson({ additional_context: answer.text });
     // The model was seen to receive `user_message` in place of `agent_message`.
     if (isObjection(answer)) {
       return printJson({ permission: "deny", user_message: answer.reason, agent_message: answer.reason });

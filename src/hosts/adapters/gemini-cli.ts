@@ -1,6 +1,14 @@
 import * as z from "zod/mini";
-import { type Adapter, isObjection, LONG_DEADLINE_MS, optionalText, printDenial, SILENCE } from "../adapter.ts";
-import { openClaudeFormat } from "../claude-format.ts";
+import {
+  type Adapter,
+  isObjection,
+  LONG_DEADLINE_MS,
+  optionalText,
+  printDenial,
+  printJson,
+  SILENCE,
+} from "../adapter.ts";
+import { addedContext, openClaudeFormat } from "../claude-format.ts";
 import { edits, harmless, reads, runs, searches, type ToolReader, writes } from "../tools.ts";
 
 const fetchesFromPrompt: ToolReader = (args) =>
@@ -37,5 +45,8 @@ export const geminiCli: Adapter = {
       enter_plan_mode exit_plan_mode update_topic invoke_agent list_background_processes read_background_output`),
   },
 
-  encode: (answer) => (isObjection(answer) ? printDenial(answer.reason) : SILENCE),
+  encode(answer, { payload }) {
+    if (answer.kind === "context") return printJson(addedContext(answer.text, payload));
+    return isObjection(answer) ? printDenial(answer.reason) : SILENCE;
+  },
 };

@@ -1,5 +1,5 @@
 import { type Adapter, isObjection, LONG_DEADLINE_MS, printJson, SILENCE } from "../adapter.ts";
-import { GRANT, nested, openClaudeFormat, permission } from "../claude-format.ts";
+import { addedContext, GRANT, nested, openClaudeFormat, permission } from "../claude-format.ts";
 import { ToolArguments } from "../tool-arguments.ts";
 import { edits, fetches, harmless, mayRun, patches, reads, runs, searches, type ToolReader, writes } from "../tools.ts";
 
@@ -33,7 +33,8 @@ export const vscode: Adapter = {
       manage_todo_list runSubagent memory`),
   },
 
-  encode(answer) {
+  encode(answer, { payload }) {
+    if (answer.kind === "context") return printJson(addedContext(answer.text, payload));
     if (isObjection(answer)) return printJson(nested(permission(answer.kind, answer.reason)));
     // The editor's own rules only choose between running and prompting, and a person has just been prompted.
     return answer.kind === "approved" ? printJson(GRANT) : SILENCE;

@@ -17,6 +17,8 @@ export const AUDIT_KINDS = [
   /** Hooks or plugins were installed or removed. */
   "install",
   "sync",
+  /** Memory was proposed, rejected or kept up. Such an entry never holds what is remembered. */
+  "memory",
   /** Pause or away began or ended. */
   "mode",
   "warning",
