@@ -74,3 +74,8 @@ test("a bundle is an unknown program", async () => {
   expect((await verdictIn(sandbox, "node dist/bundle.js")).decision).toBe("allow");
   expect(rulesOf(await verdictIn(sandbox, "node dist/bundle.js", { level: "strict" }))).toEqual(["code.unknown"]);
 });
+
+test.each([`del ${"/a:".repeat(60)}" "`, `for %a in (${'"a"'.repeat(60)}`, `rd /s ${"a/".repeat(3000)}`])(
+  "cmd: text that invites backtracking is read to its end (%#)",
+  async (line) => expect(rulesOf(await judged("cmd", `${line}\nrd /s /q C:/`))).toContain("fs.wipe"),
+);

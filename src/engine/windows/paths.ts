@@ -45,9 +45,11 @@ export function isElsewhere(process: Process, path: Stream): boolean {
   );
 }
 
+const MAX_RESPELLED = 1024;
+
 /** The path in the disk's own letter case, which is the one that git reports. */
 function respelled(process: Process, path: string): string {
-  if (isRoot(path) || !isKnown(path) || !path.includes("/")) return path;
+  if (path.length > MAX_RESPELLED || isRoot(path) || !isKnown(path) || !path.includes("/")) return path;
   const folder = respelled(process, parentOf(path));
   const { files } = process.start;
   const name = nameOf(path);

@@ -20,10 +20,10 @@ type Builtin = (invocation: Invocation) => Stream | void;
 
 /** Switches may be run together, as in `/s/q`. A longer word after a slash is a path. */
 export function invocationOf(process: Process, words: readonly Text[]): Invocation {
+  const isSwitch = (name: string): boolean =>
+    /^(?:-?[a-z?]|[ao]:?[-a-z]{1,2}|[a-z]:\S*)$/i.test(name) && !/^(?:opt|app)$/.test(name);
   const { switches = [], operands = [] } = Object.groupBy(words, (word) =>
-    /^(?:\/(?:-?[a-z?]|[ao]:?[-a-z]{1,2}|[a-z]:\S*))+$/i.test(word.text) && !/^\/(?:opt|app)$/.test(word.text)
-      ? "switches"
-      : "operands",
+    word.text.startsWith("/") && word.text.slice(1).split("/").every(isSwitch) ? "switches" : "operands",
   );
   return {
     process,

@@ -39,7 +39,8 @@ const IF = new RegExp(
   String.raw`if\s+(?:/i\s+)?(not\s+)?((?:exist|defined|errorlevel)\s+${WORD}|${WORD}(?:\s*==\s*|\s+(?:equ|neq|lss|leq|gtr|geq)\s+)${WORD})`,
   "iy",
 );
-const FOR = /for\s([^%\n]{0,999})%%?(\S)\s+in\s*\(((?:"[^"\n]*"|'[^'\n]*'|[^)]){0,9999}?)\)\s*do\b/iy;
+const FOR =
+  /for\s([^%\n]{0,999})%%?(\S)\s+in\s*\(((?:"[^"\n]*"|'[^'\n]*'|[^)"']|"(?![^"\n]*")|'(?![^'\n]*')){0,9999}?)\)\s*do\b/iy;
 const REDIRECTION = /((?:(?<![^\s)])\d)?(?:>>?|<))[ \t]*(&\d|(?:"[^"\n]*"?|[^\s"&|<>)])*)/y;
 
 class Parser {
