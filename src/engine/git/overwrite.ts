@@ -27,14 +27,14 @@ function obstacle(path: string, root: string, { files }: Step): string | undefin
 }
 
 /** The files that git does not track, and would replace in order to write these paths. */
-export async function weighObstacles(paths: readonly string[], { root }: Repository, step: Step): Promise<Loss> {
+async function weighObstacles(paths: readonly string[], { root }: Repository, step: Step): Promise<Loss> {
   const inTheWay = [...new Set(paths.flatMap((path) => obstacle(path, root, step) ?? []))];
   if (inTheWay.length === 0) return NO_LOSS;
   const loss = sumLosses([await weighLoss(inTheWay, step), await weighMovedInto(inTheWay, step)]);
   return { ...loss, fileCount: loss.files.length };
 }
 
-export const addedPaths = (changes: readonly TreeChange[]): string[] =>
+const addedPaths = (changes: readonly TreeChange[]): string[] =>
   changes.flatMap(({ path, kind }) => (kind === "added" ? [path] : []));
 
 /** A switch or merge stops at an untracked file in its way, but replaces an ignored one without a word. */

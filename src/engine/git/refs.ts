@@ -19,7 +19,7 @@ export interface Tip {
   readonly unsure?: boolean;
 }
 
-export const NOWHERE: Tip = { ids: [], made: [] };
+const NOWHERE: Tip = { ids: [], made: [] };
 
 const at = (id: string | undefined): Tip | undefined => (id === undefined ? undefined : { ids: [id], made: [] });
 

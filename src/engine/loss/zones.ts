@@ -4,7 +4,7 @@ import { absolute, fromNative, isWithin, join, nameOf, parentOf } from "../paths
 import type { Situation } from "../situation.ts";
 
 /** `disposable` is a temp folder, or a cache or an agent's scratch folder in the home folder. */
-export type Zone = "workspace" | "disposable" | "outside";
+type Zone = "workspace" | "disposable" | "outside";
 
 export type Surroundings = Pick<Situation, "facts" | "places" | "policy" | "platform">;
 

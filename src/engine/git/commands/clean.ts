@@ -34,7 +34,9 @@ async function weighNewlyUntracked(pathspec: Pathspec, repository: Repository, s
     return working === "untracked" && (!present || isTracked(present));
   });
   const folders = [...step.files.touched()].filter(
-    (path) => isWithin(path, repository.root) && pathspec.matches(path) && step.files.type(path) === "folder",
+    (path) =>
+      pathspec.scope.some((scope) => isWithin(path, scope) || isWithin(scope, path)) &&
+      step.files.type(path) === "folder",
   );
   return sumLosses([await weighChanges(loose, repository, step), await weighMovedInto(folders, step)]);
 }

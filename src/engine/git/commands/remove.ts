@@ -3,7 +3,7 @@ import { join, nameOf } from "../../paths.ts";
 import { parseOptions } from "../../programs/options.ts";
 import { type GitCall, type GitCommands, isOn, note } from "../call.ts";
 import { loseFiles, sumLosses, weighChanges } from "../lose-files.ts";
-import { unstage } from "../overwrite.ts";
+import { riskIndex } from "../overwrite.ts";
 import { parsePathspec, pathspecTexts } from "../pathspec.ts";
 import { repositoryAtStake, visibleRepository } from "../stakes.ts";
 import { changesIn, isTracked, stateOf } from "../change.ts";
@@ -19,7 +19,7 @@ async function remove(args: readonly string[], call: GitCall): Promise<void> {
   if (!repository) return;
   const pathspec = parsePathspec(texts, call, repository);
   if (isCached) {
-    if (isForced) await unstage(pathspec, call, repository);
+    await riskIndex(pathspec, call, repository);
     return note(call, { kind: "untrack", selection: pathspec });
   }
   if (!pathspec.scope.some((path) => step.files.type(path)) && !isForced) return;
