@@ -9,6 +9,7 @@ import { addInstallCommands } from "./commands/install.ts";
 import { addLogCommand } from "./commands/log.ts";
 import { addPauseCommand } from "./commands/pause.ts";
 import { addReviewCommand } from "./commands/review.ts";
+import { addScanCommand } from "./commands/scan.ts";
 import { addTrustCommand } from "./commands/trust.ts";
 import { addServiceCommand } from "./commands/service.ts";
 import { addUndoCommand } from "./commands/undo.ts";
@@ -28,6 +29,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addDoctorCommand,
   addUndoCommand,
   addLogCommand,
+  addScanCommand,
   addTrustCommand,
 ];
 

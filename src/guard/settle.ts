@@ -66,6 +66,13 @@ const lacksJustification = ({ scene, tool, reason, conversation }: Case): boolea
   conversation.id !== DEMO_CONVERSATION &&
   tool.actions.some(({ kind }) => kind === "run");
 
+/** So that the scan does not take the write for one that no hook saw. */
+async function noteApprovedWrites({ scene }: Case, { findings }: Verdict): Promise<void> {
+  for (const { rule, change } of findings) {
+    if (change && rule.startsWith("agent.")) (await import("../scan/own-edits.ts")).noteOwnEdit(scene.caller, change);
+  }
+}
+
 /** Asks until an answer covers the call as it then is. */
 async function review(item: Case, first: Verdict): Promise<Settled> {
   let verdict = first;
@@ -93,6 +100,7 @@ async function review(item: Case, first: Verdict): Promise<Settled> {
     }
     const entry = { request: request.id, snapshot: snapshotId(saved), findings: verdict.findings };
     if (entry.snapshot) await item.log({ kind: "loss", outcome: "approved", ...entry });
+    await noteApprovedWrites(item, verdict);
     return [APPROVED, verdict];
   }
   return [next, verdict];

@@ -1,6 +1,6 @@
 // The person approves content, recorded by real path and SHA-256 outside the workspace. Changed content is untrusted.
 import { readFileSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import * as z from "zod/mini";
 import { belayHome, type Caller } from "../store/caller.ts";
 import { sha256 } from "../store/hash.ts";
@@ -54,10 +54,22 @@ export function readSubject(file: string): Subject {
   return { path, text: new TextDecoder(encoding).decode(bytes) };
 }
 
+/** What other tools count in a loop file as it runs. */
+const LOOP_COUNTERS = new Set(["iteration", "last_failure_sig", "failure_streak"]);
+
+function hashOf({ path, text }: Subject): string {
+  if (basename(path).toLowerCase() !== "loop.json") return sha256(text);
+  try {
+    return sha256(JSON.stringify(Object.entries(JSON.parse(text)).filter(([key]) => !LOOP_COUNTERS.has(key))));
+  } catch {
+    return sha256(text);
+  }
+}
+
 export function standingOf(caller: Caller, { path, text }: Subject): Standing {
   const approval = readState(recordOf(caller, path), FORMAT).value;
   if (approval?.path !== path) return "unknown";
-  return approval.sha256 === sha256(text) ? "trusted" : "changed";
+  return approval.sha256 === hashOf({ path, text }) ? "trusted" : "changed";
 }
 
 async function log(caller: Caller, outcome: "granted" | "revoked", summary: string, note?: string): Promise<void> {
@@ -67,7 +79,7 @@ async function log(caller: Caller, outcome: "granted" | "revoked", summary: stri
 
 /** Call only once the person has seen the text and agreed. It is logged first, so no approval goes unrecorded. */
 export async function approve(caller: Caller, { path, text }: Subject): Promise<Approval> {
-  const approval = { path, sha256: sha256(text), time: new Date().toISOString() };
+  const approval = { path, sha256: hashOf({ path, text }), time: new Date().toISOString() };
   await log(caller, "granted", `Trusted ${path}`, `SHA-256 ${approval.sha256}`);
   writeState(copyOf(caller, path), COPY_FORMAT, { text });
   writeState(recordOf(caller, path), FORMAT, approval);

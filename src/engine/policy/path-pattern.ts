@@ -46,7 +46,7 @@ function compile(pattern: string): LocationTest {
 }
 
 /** Names of which a matching path must hold one. */
-const keyNames = (pattern: string): string[] =>
+export const keyNames = (pattern: string): string[] =>
   (namesOf(pattern).find((name) => name !== "~" && name !== "**") ?? "*").split("|");
 
 function compileList(patterns: readonly string[]): LocationTest {
