@@ -116,7 +116,7 @@ function answerEvent(event: HookEvent & { conversation: Conversation }, arrival:
     const work = answerCall(arrival, event.call).catch((error) => answerFailure(caller, conversation, error));
     return beforeDeadline(deadline, work, OUT_OF_TIME);
   }
-  if (event.kind === "other") return PASS;
+  if (event.kind === "other" || event.kind === "stop" || event.kind === "after-edit") return PASS;
   // A start that fails is made up for by the first call.
   const work = arrive(arrival, true).then(
     (stay) => (stay ? PASS : DECLINED),

@@ -68,7 +68,7 @@ export async function oncePerCall(
     const isRetry = receipt?.answer.kind === "deny" && hasQueuedAnswer(item);
     if (receipt?.basis === basisOf(item, verdict) && !isRetry) return receipt.answer;
     const [answer, last] = await settle(verdict);
-    if (answer.kind === "declined" || answer.kind === "context") return answer;
+    if (answer.kind === "declined" || "text" in answer) return answer;
     await ifPossible(() => {
       // A host that retries under the same id must not have an approval count twice.
       if (!isRetry) writeState(path, receiptFormat, { basis: basisOf(item, last), answer }, { durable: false });

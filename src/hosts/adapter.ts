@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import type { Caller } from "../store/caller.ts";
-import type { Answer, HookEvent, HookOutput } from "./protocol.ts";
+import type { Answer, HookEvent, HookOutput, StopAnswer } from "./protocol.ts";
 import type { ToolTable } from "./tools.ts";
 
 export type Payload = Readonly<Record<string, unknown>>;
@@ -14,6 +14,8 @@ export interface RawCall {
   readonly mcp?: { readonly server?: string; readonly tool: string };
   readonly hostPrompts: boolean;
   readonly deadlineMs: number;
+  /** The call has been made already. */
+  readonly isDone?: boolean;
 }
 
 /** What every payload says, with paths as the host spelled them. */
@@ -21,7 +23,7 @@ export interface Envelope {
   readonly conversationId: string | undefined;
   readonly cwd: string | undefined;
   readonly roots: readonly (string | undefined)[];
-  readonly event: RawCall | "conversation-start" | "conversation-end" | "other";
+  readonly event: RawCall | "conversation-start" | "conversation-end" | "stop" | "other";
 }
 
 export interface Adapter {
@@ -30,8 +32,17 @@ export interface Adapter {
   readonly tools: ToolTable;
   /** The arguments in which a shell tool names the folder that it runs in. */
   readonly folderKeys?: readonly string[];
+  /** How long the host waits at a stop or after a tool. By default `PATIENCE_MS`. */
+  readonly patienceMs?: number;
+  /** Nothing that a hook says after a tool reaches the model. */
+  readonly isDeafAfterTool?: boolean;
   encode(answer: Answer, to: { event: HookEvent["kind"]; payload: Payload; caller: Caller }): HookOutput;
+  /** Absent for a host that has no stop event. */
+  encodeStop?(answer: StopAnswer, payload: Payload): HookOutput;
 }
+
+/** Inside the 900 s that Belay registers, with time left to end a process tree and answer. */
+export const PATIENCE_MS = 880_000;
 
 /** Inside the 900 s that Belay registers, with room for a five-minute hold and a snapshot. */
 export const LONG_DEADLINE_MS = 480_000;

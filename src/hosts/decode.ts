@@ -2,7 +2,7 @@ import { fileURLToPath } from "node:url";
 import type { Action, Dialect } from "../engine/action.ts";
 import { absolute, fromNative, join, rootOf } from "../engine/paths.ts";
 import { type Caller, userHome } from "../store/caller.ts";
-import type { Adapter, Envelope, Payload, RawCall } from "./adapter.ts";
+import { type Adapter, type Envelope, PATIENCE_MS, type Payload, type RawCall } from "./adapter.ts";
 import { rememberedBy } from "./memory-tools.ts";
 import type { Conversation, HookEvent, HostId } from "./protocol.ts";
 import { ToolArguments } from "./tool-arguments.ts";
@@ -14,7 +14,14 @@ const REASON_KEYS = ["description", "explanation", "Description", "instruction",
 export function decode(host: HostId, adapter: Adapter, payload: Payload, caller: Caller): HookEvent {
   const envelope = adapter.open(payload, caller);
   const conversation = conversationOf(host, envelope, caller);
+  const pause = { conversation, deadlineMs: adapter.patienceMs ?? PATIENCE_MS };
+  if (envelope.event === "stop") return { kind: "stop", ...pause };
   if (typeof envelope.event === "string") return { kind: envelope.event, conversation };
+  if (envelope.event.isDone) {
+    const paths = writtenPaths(adapter, envelope.event).map((path) => spell(path, caller));
+    if (paths.length === 0) return { kind: "other", conversation };
+    return { kind: "after-edit", ...pause, paths, isHeard: !adapter.isDeafAfterTool };
+  }
 
   const { id, name, mcp, hostPrompts, deadlineMs } = envelope.event;
   const args = new ToolArguments(envelope.event.args);
@@ -45,6 +52,18 @@ function readActions({ tools }: Adapter, { name, mcp }: RawCall, args: ToolArgum
     return reader ? reader(args, shell) : [unknownTool(name, args.value)];
   } catch (cause) {
     throw new Error(`${name}: ${(cause as Error).message}`, { cause });
+  }
+}
+
+function writtenPaths(adapter: Adapter, call: RawCall): string[] {
+  try {
+    const actions = readActions(adapter, call, new ToolArguments(call.args), "bash");
+    return actions.flatMap((action) =>
+      action.kind === "write" ? action.path : action.kind === "move" ? action.to : [],
+    );
+  } catch {
+    // A shape that cannot be read was reported before the call.
+    return [];
   }
 }
 

@@ -2,7 +2,7 @@ import { parse as parseLeniently } from "jsonc-parser";
 import * as z from "zod/mini";
 import { $ZodError } from "zod/v4/core";
 import type { Caller } from "../store/caller.ts";
-import { type Adapter, type Envelope, type Payload, SHORT_DEADLINE_MS } from "./adapter.ts";
+import { type Adapter, type Envelope, type Payload, SHORT_DEADLINE_MS, SILENCE } from "./adapter.ts";
 import { antigravity } from "./adapters/antigravity.ts";
 import { claudeCode } from "./adapters/claude-code.ts";
 import { codex } from "./adapters/codex.ts";
@@ -45,8 +45,12 @@ export function openExchange(registered: HostId, bytes: Uint8Array, caller: Call
   const prompts = event.kind === "before-tool" && event.call.hostPrompts;
   return {
     event,
-    encode: (answer) =>
-      ADAPTERS[host].encode(enforceable(answer, prompts), { event: event.kind, payload: payload ?? {}, caller }),
+    encode(answer) {
+      const adapter = ADAPTERS[host];
+      if (answer.kind === "resume" || answer.kind === "notice")
+        return adapter.encodeStop?.(answer, payload ?? {}) ?? SILENCE;
+      return adapter.encode(enforceable(answer, prompts), { event: event.kind, payload: payload ?? {}, caller });
+    },
   };
 }
 

@@ -58,7 +58,29 @@ export interface ToolCall {
   readonly deadlineMs: number;
 }
 
+/** A moment at which a host waits while Belay runs the project's own checks. */
+interface Pause {
+  readonly conversation: Conversation;
+  /** The longest that the hook may take in all. */
+  readonly deadlineMs: number;
+}
+
+/** The agent has ended its turn by itself: it was not cancelled, did not fail, and has nothing still running. */
+export interface StopEvent extends Pause {
+  readonly kind: "stop";
+}
+
+export interface EditEvent extends Pause {
+  readonly kind: "after-edit";
+  /** The files that a tool has written. They may be relative to the conversation's folder. */
+  readonly paths: readonly string[];
+  /** The host passes a `context` answer on to the model. */
+  readonly isHeard: boolean;
+}
+
 export type HookEvent =
+  | StopEvent
+  | EditEvent
   | { readonly kind: "before-tool"; readonly conversation: Conversation; readonly call: ToolCall }
   | { readonly kind: "conversation-start" | "conversation-end" | "other"; readonly conversation: Conversation }
   | { readonly kind: "unreadable"; readonly problem: string };
@@ -70,7 +92,11 @@ export type Answer =
   | { readonly kind: "approved" }
   /** No opinion, and a text for the model. */
   | { readonly kind: "context"; readonly text: string }
-  | { readonly kind: "ask" | "deny"; readonly reason: string };
+  | { readonly kind: "ask" | "deny"; readonly reason: string }
+  | StopAnswer;
+
+/** `resume` sends the agent back to work with the text. `notice` lets it stop, and tells the person if the host can. */
+export type StopAnswer = { readonly kind: "resume" | "notice"; readonly text: string };
 
 export interface HookOutput {
   readonly stdout: string;

@@ -106,7 +106,12 @@ export function registrationOf(host: HostId, caller: Caller): Registration {
           { "before-tool": "preToolUse", "after-tool": "postToolUse", start: "sessionStart", stop: "stop" },
           never,
         ),
-        handler: (at) => ({ command: command(at, executed, inAnyWindowsShell), timeout: TIMEOUT_S }),
+        // By itself it sends an agent back only five times.
+        handler: (at) => ({
+          command: command(at, executed, inAnyWindowsShell),
+          timeout: TIMEOUT_S,
+          ...(at === "stop" && { loop_limit: 100 }),
+        }),
       };
     case "codex":
       return {

@@ -93,12 +93,12 @@ describe("who called", () => {
 
   test.each([
     ["antigravity", { conversationId: "s1" }, "conversation-start", ""],
-    ["antigravity", { conversationId: "s1", executionNum: 0, error: "" }, "other", "{}"],
+    ["antigravity", { conversationId: "s1", executionNum: 0, error: "" }, "stop", "{}"],
     ["antigravity", { ...shellCall("antigravity"), error: "" }, "other", "{}"],
     ["copilot-cli", { sessionId: "s1", source: "new" }, "conversation-start", ""],
     ["copilot-cli", { sessionId: "s1", toolName: "bash", toolResult: {} }, "other", ""],
     ["codex", { hook_event_name: "SessionStart", permission_mode: "default" }, "conversation-start", ""],
-    ["cursor", { cursor_version: "3", hook_event_name: "stop" }, "other", "{}"],
+    ["cursor", { cursor_version: "3", hook_event_name: "stop" }, "stop", "{}"],
     ["gemini-cli", { ...shellCall("gemini-cli"), hook_event_name: "AfterTool" }, "other", ""],
     ["windsurf", { agent_action_name: "post_write_code" }, "other", ""],
   ])("%s's %j is no call", (host, payload, kind, stdout) => {

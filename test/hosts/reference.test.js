@@ -21,6 +21,14 @@ const KINDS = [
   [/delete/i, ["delete"]],
 ];
 
+/** The other events that a file's name announces. */
+const EVENTS = [
+  [/sessionstart/i, "conversation-start"],
+  [/sessionend/i, "conversation-end"],
+  [/stop|afteragent/i, "stop"],
+  [/^(?:posttooluse|aftertool)\b.*(?:write|create|edit|replace|patch)/i, "after-edit"],
+];
+
 const textsOf = (value) => (typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap(textsOf));
 const withoutLabels = (key, value) => (["kind", "shell"].includes(key) ? undefined : value);
 const plain = (text) => text.replace(/\\+/g, "/").toLowerCase();
@@ -40,7 +48,6 @@ describe.skipIf(files.length === 0)("reference payloads", () => {
   });
 
   test.each(files.filter((file) => !BEFORE_TOOL.test(basename(file))))("%s is no call", (file) => {
-    const edge = /session(start|end)/i.exec(file)?.[1].toLowerCase();
-    expect(open(file).kind).toBe(edge ? `conversation-${edge}` : "other");
+    expect(open(file).kind).toBe(EVENTS.find(([name]) => name.test(basename(file)))?.[1] ?? "other");
   });
 });

@@ -50,9 +50,15 @@ function eventName(payload: Payload): string {
   return "conversationId" in payload ? "SessionStart" : "PreToolUse";
 }
 
+/** Builds spell a normal end in several ways, so it is told by what it is not. */
+const isFinished = ({ error, fullyIdle, terminationReason }: Payload): boolean =>
+  !error && fullyIdle !== false && !/error|cancel|^max_/i.test(optionalText.parse(terminationReason) ?? "");
+
 function eventOf(payload: Payload): Envelope["event"] {
   const event = optionalText.parse(payload.hookEventName) ?? eventName(payload);
-  if (event !== "PreToolUse") return event === "SessionStart" ? "conversation-start" : "other";
+  if (event === "Stop") return isFinished(payload) ? "stop" : "other";
+  const isDone = event === "PostToolUse" && !payload.error && "toolCall" in payload;
+  if (event !== "PreToolUse" && !isDone) return event === "SessionStart" ? "conversation-start" : "other";
   const { toolCall, stepIdx } = z
     .object({
       toolCall: z.object({ id: optionalText, name: z.string(), args: z.optional(z.unknown()) }),
@@ -60,7 +66,7 @@ function eventOf(payload: Payload): Envelope["event"] {
     })
     .parse(payload);
   // Its auto-run modes approve an ask unseen, and the payload does not reveal the mode.
-  const traits = { hostPrompts: false, deadlineMs: DEADLINE_MS };
+  const traits = { hostPrompts: false, deadlineMs: DEADLINE_MS, isDone };
   return { ...traits, id: toolCall.id ?? stepIdx?.toString(), name: toolCall.name, args: toolCall.args };
 }
 
@@ -74,6 +80,8 @@ export const antigravity: Adapter = {
   },
 
   folderKeys: ["Cwd"],
+  patienceMs: 110_000,
+  isDeafAfterTool: true,
 
   tools: {
     run_command: runs("CommandLine"),
@@ -103,11 +111,13 @@ export const antigravity: Adapter = {
     ...harmless("list_dir find_by_name search_web command_status ask_permission invoke_subagent browser_subagent"),
   },
 
+  encodeStop: ({ kind, text }) => printJson(kind === "resume" ? { decision: "continue", reason: text } : {}),
+
   encode(answer, { event, caller }) {
     if (isObjection(answer)) return printDenial(answer.reason);
     if (answer.kind === "context")
       return printJson({ injectSteps: [{ systemMessage: { systemMessage: answer.text } }] });
-    if (event === "other") return printJson({});
+    if (event === "other" || event === "stop" || event === "after-edit") return printJson({});
     // Before a tool, `{}` denies. Builds disagree on whether `allow` skips the user's prompt, so silence is the default.
     const spellsOut = event !== "conversation-start" && caller.env.BELAY_ANTIGRAVITY_PASS === "allow";
     return spellsOut ? printJson({ decision: "allow" }) : SILENCE;

@@ -1,5 +1,5 @@
 import { type Adapter, isObjection, LONG_DEADLINE_MS, printJson, SHORT_DEADLINE_MS, SILENCE } from "../adapter.ts";
-import { addedContext, GRANT, nested, openClaudeFormat, permission } from "../claude-format.ts";
+import { addedContext, blockStop, GRANT, nested, openClaudeFormat, permission, stopAnswers } from "../claude-format.ts";
 import { edits, fetches, grep, harmless, mayRun, reads, runs, writes } from "../tools.ts";
 
 // Some builds approve a hook's ask unseen in `auto` and `bypassPermissions`.
@@ -35,6 +35,8 @@ export const claudeCode: Adapter = {
       TodoWrite TaskCreate TaskGet TaskList TaskUpdate TaskOutput TaskStop BashOutput KillShell CronList CronDelete
       ListAgents ReportFindings ScheduleWakeup`),
   },
+
+  encodeStop: stopAnswers(blockStop),
 
   encode(answer, { payload }) {
     if (answer.kind === "context") return printJson(addedContext(answer.text, payload));

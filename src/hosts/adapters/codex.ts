@@ -1,5 +1,5 @@
 import { type Adapter, isObjection, LONG_DEADLINE_MS, printJson, SILENCE } from "../adapter.ts";
-import { addedContext, nested, openClaudeFormat, permission } from "../claude-format.ts";
+import { addedContext, blockStop, nested, openClaudeFormat, permission, stopAnswers } from "../claude-format.ts";
 import { harmless, mayRun, patches, reads, runs } from "../tools.ts";
 
 export const codex: Adapter = {
@@ -13,6 +13,8 @@ export const codex: Adapter = {
     ...harmless(`update_plan request_user_input tool_search list_agent_models
       spawn_agent send_input wait_agent close_agent`),
   },
+
+  encodeStop: stopAnswers(blockStop),
 
   encode(answer, { payload }) {
     if (answer.kind === "context") return printJson(addedContext(answer.text, payload));

@@ -10,7 +10,15 @@ import {
   printJson,
   SILENCE,
 } from "../adapter.ts";
-import { addedContext, nested, openClaudeFormat, permission } from "../claude-format.ts";
+import {
+  addedContext,
+  blockStop,
+  nested,
+  nestedBlockStop,
+  openClaudeFormat,
+  permission,
+  stopAnswers,
+} from "../claude-format.ts";
 import { isPatch } from "../patch.ts";
 import { edits, fetches, grep, harmless, patches, reads, runs, type ToolReader, writes } from "../tools.ts";
 
@@ -41,9 +49,13 @@ const types =
 /** Its own payloads do not name their event. */
 function nativeEvent(payload: Payload): Envelope["event"] {
   if ("source" in payload) return "conversation-start";
+  if ("toolResult" in payload && typeof payload.toolName === "string") {
+    return { ...TRAITS, name: payload.toolName, args: payload.toolArgs, isDone: true };
+  }
   if (["toolResult", "error"].some((key) => key in payload)) return "other";
   if (!("toolName" in payload) && "reason" in payload) return "conversation-end";
-  if (!("toolName" in payload) && ["stopReason", "prompt"].some((key) => key in payload)) return "other";
+  if (!("toolName" in payload) && "stopReason" in payload) return "stop";
+  if (!("toolName" in payload) && "prompt" in payload) return "other";
   return { ...TRAITS, name: z.object({ toolName: z.string() }).parse(payload).toolName, args: payload.toolArgs };
 }
 
@@ -80,6 +92,11 @@ export const copilotCli: Adapter = {
       read_agent write_agent list_agents fetch_copilot_cli_documentation
       read_bash list_bash stop_bash read_powershell list_powershell stop_powershell`),
   },
+
+  encodeStop: (answer, payload) =>
+    stopAnswers((reason) => ({ ...blockStop(reason), ...("hook_event_name" in payload && nestedBlockStop(reason)) }))(
+      answer,
+    ),
 
   encode(answer, { payload }) {
     if (answer.kind === "context") {

@@ -33,6 +33,10 @@ function eventOf(payload: Payload): Envelope["event"] {
       return { ...call, name: "Shell", args: payload };
     case "beforeReadFile":
       return { ...call, name: "Read", args: payload };
+    case "postToolUse":
+      return { ...call, name: optionalText.parse(payload.tool_name) ?? "", args: payload.tool_input, isDone: true };
+    case "stop":
+      return payload.status === "aborted" || payload.status === "error" ? "other" : "stop";
     case "sessionStart":
       return "conversation-start";
     case "sessionEnd":
@@ -63,6 +67,8 @@ export const cursor: Adapter = {
     WebFetch: fetches("url"),
     ...harmless("Glob List Task TodoWrite WebSearch ReadLints"),
   },
+
+  encodeStop: ({ kind, text }) => printJson(kind === "resume" ? { followup_message: text } : {}),
 
   encode(answer, { event }) {
     if (answer.kind === "context") return printJson({ additional_context: answer.text });

@@ -8,7 +8,7 @@ import {
   printJson,
   SILENCE,
 } from "../adapter.ts";
-import { addedContext, openClaudeFormat } from "../claude-format.ts";
+import { addedContext, openClaudeFormat, stopAnswers } from "../claude-format.ts";
 import { edits, harmless, reads, runs, searches, type ToolReader, writes } from "../tools.ts";
 
 const fetchesFromPrompt: ToolReader = (args) =>
@@ -44,6 +44,8 @@ export const geminiCli: Adapter = {
     ...harmless(`list_directory glob google_web_search write_todos ask_user activate_skill get_internal_docs
       enter_plan_mode exit_plan_mode update_topic invoke_agent list_background_processes read_background_output`),
   },
+
+  encodeStop: stopAnswers((reason) => ({ decision: "deny", reason })),
 
   encode(answer, { payload }) {
     if (answer.kind === "context") return printJson(addedContext(answer.text, payload));

@@ -1,5 +1,13 @@
 import { type Adapter, isObjection, LONG_DEADLINE_MS, printJson, SILENCE } from "../adapter.ts";
-import { addedContext, GRANT, nested, openClaudeFormat, permission } from "../claude-format.ts";
+import {
+  addedContext,
+  GRANT,
+  nested,
+  nestedBlockStop,
+  openClaudeFormat,
+  permission,
+  stopAnswers,
+} from "../claude-format.ts";
 import { ToolArguments } from "../tool-arguments.ts";
 import { edits, fetches, harmless, mayRun, patches, reads, runs, searches, type ToolReader, writes } from "../tools.ts";
 
@@ -32,6 +40,8 @@ export const vscode: Adapter = {
     ...harmless(`create_directory list_dir file_search semantic_search get_errors get_terminal_output kill_terminal
       manage_todo_list runSubagent memory`),
   },
+
+  encodeStop: stopAnswers(nestedBlockStop),
 
   encode(answer, { payload }) {
     if (answer.kind === "context") return printJson(addedContext(answer.text, payload));

@@ -13,16 +13,18 @@ export const windsurf: Adapter = {
     const name = fields.agent_action_name;
     // There is no call id: `execution_id` names a whole turn.
     const call = { name, args: payload.tool_info, hostPrompts: false, deadlineMs: SHORT_DEADLINE_MS };
+    const done = name === "post_write_code" ? { ...call, name: "pre_write_code", isDone: true } : "other";
     // The payload names no workspace, but the hook is started in it.
     return {
       conversationId: fields.trajectory_id,
       cwd: caller.cwd,
       roots: [],
-      event: name.startsWith("pre_") ? call : "other",
+      event: name.startsWith("pre_") ? call : done,
     };
   },
 
   folderKeys: ["cwd"],
+  patienceMs: SHORT_DEADLINE_MS,
 
   tools: {
     pre_run_command: runs("command_line"),
@@ -39,5 +41,9 @@ export const windsurf: Adapter = {
     ...harmless("pre_user_prompt"),
   },
 
-  encode: (answer) => (isObjection(answer) ? { stdout: "", stderr: answer.reason, exitCode: 2 } : SILENCE),
+  encode(answer) {
+    // Exit 2 is its only way to tell the model anything. After a tool it takes nothing back.
+    const said = answer.kind === "context" ? answer.text : isObjection(answer) ? answer.reason : undefined;
+    return said === undefined ? SILENCE : { stdout: "", stderr: said, exitCode: 2 };
+  },
 };
