@@ -4,6 +4,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { addAwayCommand } from "./commands/away.ts";
 import { addCheckCommand } from "./commands/check.ts";
 import { addDoctorCommand } from "./commands/doctor.ts";
+import { addEvolveCommand } from "./commands/evolve.ts";
 import { addHookCommand } from "./commands/hook.ts";
 import { addInstallCommands } from "./commands/install.ts";
 import { addLogCommand } from "./commands/log.ts";
@@ -28,6 +29,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addInstallCommands,
   addDoctorCommand,
   addUndoCommand,
+  addEvolveCommand,
   addLogCommand,
   addScanCommand,
   addTrustCommand,

@@ -31,6 +31,8 @@ export interface SnapshotRequest {
   readonly conversation?: string;
   /** On the `performance.now()` clock. */
   readonly deadline: number;
+  /** Saves paths that do not exist yet too, so that a restore removes them. */
+  readonly evenIfAbsent?: boolean;
 }
 
 export type SnapshotResult =
@@ -97,11 +99,12 @@ export async function takeSnapshot(
   atRisk: AtRisk,
   request: SnapshotRequest,
 ): Promise<SnapshotResult> {
-  const { deadline, ...label } = request;
+  const { deadline, evenIfAbsent, ...label } = request;
   try {
     const job = startSaving(scope, deadline);
     const inventory = await takeInventory(job, atRisk);
-    if (inventory.repositories.length === 0 && !inventory.found.some(({ stats }) => stats)) return { kind: "nothing" };
+    const isEmpty = inventory.repositories.length === 0 && !inventory.found.some(({ stats }) => stats);
+    if (isEmpty && !evenIfAbsent) return { kind: "nothing" };
     // Finding out by trying would leave the person with a full disk.
     checkRoom(job.blobs.folder, sizeOf(inventory.toStore));
     using draft = beginSnapshot(job);

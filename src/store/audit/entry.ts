@@ -19,6 +19,10 @@ export const AUDIT_KINDS = [
   "sync",
   /** Memory was proposed, rejected or kept up. Such an entry never holds what is remembered. */
   "memory",
+  /** A shadow test ran, or a proposal landed. */
+  "evolve",
+  /** A peer asked to pair or was decided on, or an MCP client was refused. */
+  "peer",
   /** Pause or away began or ended. */
   "mode",
   "warning",
