@@ -13,6 +13,7 @@ import { errorMessage } from "../store/errors.ts";
 import { writePrivate } from "../store/private-files.ts";
 import { runHook } from "./run.ts";
 
+const WARM_UP_ROUNDS = 40;
 const CACHE_LIFE_MS = 7 * 24 * 60 * 60_000;
 
 /** Only judged, to have V8 compile what everyday calls use. */
@@ -29,7 +30,8 @@ export async function main([name = "", argument = "", wish]: readonly string[]):
       return exitCode;
     }
     if (name === "service") {
-      await (await import("../service/serve.ts")).serve(thisProcess(), hookProgram);
+      const { serve } = await import("../service/serve.ts");
+      await Promise.all([serve(thisProcess(), hookProgram), warmUp()]);
       return 0;
     }
     if (name !== "undo-work") throw new Error(`Name the host: ${HOST_IDS.join(", ")}.`);
@@ -45,6 +47,14 @@ export async function rehearse(): Promise<void> {
   const call = { id: "rehearsal", conversation: PROBE_CONVERSATION, cwd: __dirname, command: EVERYDAY };
   for (const host of HOST_IDS) {
     await answerHook(host, Buffer.from(JSON.stringify(shellPayload(host, call))), thisProcess(), { hookProgram });
+  }
+}
+
+/** V8 makes a function fast only once it has run often. Real calls get their turn between the rounds. */
+async function warmUp(): Promise<void> {
+  for (let round = 0; round < WARM_UP_ROUNDS; round++) {
+    await new Promise((resume) => setTimeout(resume, 1));
+    await rehearse();
   }
 }
 

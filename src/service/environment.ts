@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { parse } from "unbash";
 import type { Caller } from "../store/caller.ts";
 
@@ -23,3 +24,17 @@ export function readExports(text: string): Caller["env"] {
   remembered.set(text, env);
   return env;
 }
+
+/** What the process started with, and the home that the launcher then sets. */
+function readProcess(pid: string, belayHome: string | undefined): Caller["env"] {
+  const env: Record<string, string | undefined> = {};
+  for (const entry of readFileSync(`/proc/${pid}/environ`, "utf8").split("\0")) {
+    const equals = entry.indexOf("=");
+    if (equals > 0) env[entry.slice(0, equals)] = entry.slice(equals + 1);
+  }
+  env.BELAY_HOME = belayHome;
+  return env;
+}
+
+export const launcherEnvironment = (field: string, service: Caller): Caller["env"] =>
+  /^\d+$/.test(field) ? readProcess(field, service.env.BELAY_HOME) : readExports(field);

@@ -4,7 +4,7 @@
 export const LINES = "abcdefghijklmnopqrstuvwx";
 export const FREE_LINES = "free";
 
-/** Host, folder, the output of `export -p`, and the payload. */
+/** Host, folder, the output of `export -p` or the id of a process with that environment, and the payload. */
 export const REQUEST_FIELDS = 4;
 
 /** A reply is an exit code, stdout and stderr. Or it is one of these words, with the other two empty. */

@@ -7,7 +7,7 @@ import type { Caller } from "../store/caller.ts";
 import { isRunning } from "../store/lock.ts";
 import { listFolder, writePrivate } from "../store/private-files.ts";
 import { ADDRESS_FILE, addressText, readAddressText, servicePath } from "./address.ts";
-import { readExports } from "./environment.ts";
+import { launcherEnvironment } from "./environment.ts";
 import { openPipes, type Respond } from "./pipes.ts";
 import { DECLINED, replyText, SILENCE_SECONDS, WORKING } from "./protocol.ts";
 import { endStarting } from "./start.ts";
@@ -16,11 +16,11 @@ const IDLE_MS = 30 * 60_000;
 const CHECK_EVERY_MS = 10_000;
 const SPEAK_EVERY_MS = (SILENCE_SECONDS * 1000) / 4;
 
-async function answer([host, folder, exports, payload]: readonly Buffer[], program: string): Promise<string> {
+async function answer([host, folder, variables, payload]: readonly Buffer[], service: Caller, program: string): Promise<string> {
   const name = String(host);
   if (!isHostId(name) || !payload) return replyText(DECLINED);
   const caller = {
-    env: readExports(String(exports)),
+    env: launcherEnvironment(String(variables), service),
     cwd: realpathSync.native(String(folder)),
     platform: process.platform,
   };
@@ -47,7 +47,7 @@ export async function serve(caller: Caller, program: string): Promise<void> {
     lastCall = performance.now();
     answering++;
     const speaking = setInterval(reply, SPEAK_EVERY_MS, replyText(WORKING));
-    void answer(fields, program)
+    void answer(fields, caller, program)
       // The hook's own process knows how to answer for a failure.
       .catch(() => replyText(DECLINED))
       .then((text) => {

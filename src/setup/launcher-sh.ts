@@ -5,8 +5,10 @@ import { ADDRESS_FILE, SERVICE_FOLDER } from "../service/address.ts";
 import { FREE_LINES, MOST_PAYLOAD_BYTES, SILENCE_SECONDS, START_SERVICE, WORKING } from "../service/protocol.ts";
 import { BUNDLES_FOLDER, LAUNCHER_NAME, quoteForSh, RUNTIMES_FILE } from "./commands.ts";
 
-/** Twice this fits in a pipe on Linux, so that sending a payload and an environment of this size cannot block. */
-const SMALL_BYTES = 30_000;
+/** So many characters always fit in a pipe on Linux, so sending them cannot block. */
+const SMALL_PAYLOAD = 15_000;
+/** Bash 3.2 reads a byte at a time, so beyond this the hook's own process is quicker. */
+const MOST_BYTES_ON_OLD_BASH = 65_536;
 
 const IN_PROCESS = `belay_judge() {
   belay_runtime=
@@ -22,21 +24,14 @@ const IN_PROCESS = `belay_judge() {
 
 // Descriptors: 3 and 4 take and give back a line, 5 sends, 6 receives. A pipe is opened both ways first, so that opening
 // never blocks. 3 and 6 only read, so that they end at once when the service has died.
-const OFFER = `belay_send() {
-  printf '%s\\0%s\\0' "$1" "$PWD"
-  export -p
-  printf '\\0%s\\0' "$belay_payload"
-} >&5
-belay_field() { IFS= read -r -d '' -t ${SILENCE_SECONDS} -u 6 "$1"; }
-belay_is_environment_small() {
-  [ -r /proc/self/environ ] && ! LC_ALL=C read -r -N ${SMALL_BYTES} belay_environment </proc/self/environ
-}
+// Where there is /proc, the service reads the environment there: bash would write it a line at a time.
+const OFFER = `belay_field() { IFS= read -r -d '' -t ${SILENCE_SECONDS} -u 6 "$1"; }
 belay_ask() {
   belay_sender=
-  if [ "\${#belay_payload}" -lt ${SMALL_BYTES / 4} ] && belay_is_environment_small; then
-    belay_send "$1"
+  if [ -n "$belay_proc" ] && [ "\${#belay_payload}" -lt ${SMALL_PAYLOAD} ]; then
+    printf '%s\\0' "$1" "$PWD" $$ "$belay_payload" >&5
   else
-    belay_send "$1" &
+    { printf '%s\\0' "$1" "$PWD"; export -p; printf '\\0%s\\0' "$belay_payload"; } >&5 &
     belay_sender=$!
   fi
   while belay_field belay_status && belay_field belay_out && belay_field belay_error; do
@@ -51,7 +46,7 @@ belay_offer() {
   LC_ALL=C IFS= read -r -N ${MOST_PAYLOAD_BYTES} belay_payload
   belay_end=$?
   if [ $belay_end = 2 ]; then
-    LC_ALL=C IFS= read -r -d '' -n ${SMALL_BYTES} belay_payload
+    LC_ALL=C IFS= read -r -d '' -n ${MOST_BYTES_ON_OLD_BASH} belay_payload
     belay_end=$?
   fi
   if [ $belay_end = 1 ]; then
@@ -75,12 +70,17 @@ if [ "\${BELAY_SERVICE-}" = off ] || [ ! -O "$BELAY_HOME" ] || [ ! -x /bin/bash 
 belay_wish=${START_SERVICE}
 { read -r belay_pid belay_pipes belay_program <"$belay_address"; } 2>/dev/null
 belay_pipes="$BELAY_HOME/${SERVICE_FOLDER}/$belay_pipes"
-# It must be this version, this user's, and see the same disks as this process does.
-if [ -z "$belay_pid" ] || [ ! "$belay_program" -ef "$belay_hook" ] || [ ! -O "$belay_pipes/${FREE_LINES}" ] ||
-  { [ -e /proc/self/ns/mnt ] && [ ! "/proc/$belay_pid/ns/mnt" -ef /proc/self/ns/mnt ]; }; then
+belay_proc=
+if [ -e /proc/self/ns ]; then belay_proc=/proc/$belay_pid/ns; fi
+# It must be this version and this user's, and see the same disks and processes.
+[ -n "$belay_pid" ] && [ "$belay_program" -ef "$belay_hook" ] && [ -O "$belay_pipes/${FREE_LINES}" ] &&
+  { [ -z "$belay_proc" ] || { [ "$belay_proc/mnt" -ef /proc/self/ns/mnt ] && [ "$belay_proc/pid" -ef /proc/self/ns/pid ]; }; } ||
   belay_judge "$@"
+if [ -z "\${BASH_VERSION-}" ]; then
+  # Bash starts sooner without a locale to load. After other events Belay may run the project's tools, which need theirs.
+  if [ "$2" = before-tool ]; then export LC_ALL=C; fi
+  exec /bin/bash -p "$BELAY_HOME/bin/${LAUNCHER_NAME}" "$@"
 fi
-if [ -z "\${BASH_VERSION-}" ]; then exec /bin/bash -p "$BELAY_HOME/bin/${LAUNCHER_NAME}" "$@"; fi
 set +o posix +eu
 ${OFFER}
 if belay_offer "$1" 2>/dev/null 4<>"$belay_pipes/${FREE_LINES}" 3<"$belay_pipes/${FREE_LINES}" 4>&-; then

@@ -21,6 +21,10 @@ interface Change {
 type Source = Extract<FileEvent, { kind: "file" | "folder" | "link" }> | { kind: "disk"; path: string };
 
 const MAX_LINKS = 40;
+const LONGEST_PATH = 4096;
+
+/** Looking up each folder of a longer path would take quadratic time, and systems refuse to open one. */
+const canExist = (path: string): boolean => path.length <= LONGEST_PATH && isKnown(path);
 
 /** The disk with the changes of earlier steps laid over it. Without facts it is another machine's. */
 export class Overlay implements FileView {
@@ -36,7 +40,7 @@ export class Overlay implements FileView {
   }
 
   record(path: string, event: FileEvent): void {
-    if (!isKnown(path) || isRoot(path)) return;
+    if (!canExist(path) || isRoot(path)) return;
     const parent = parentOf(path);
     // The step would fail without the folder, so something that analysis cannot see must have made it.
     if (event.kind !== "gone" && this.type(parent) === undefined) this.record(parent, { kind: "folder" });
@@ -87,7 +91,7 @@ export class Overlay implements FileView {
   }
 
   type(path: string): EntryType | undefined {
-    return isKnown(path) ? this.#typeOf(this.#source(path)) : undefined;
+    return canExist(path) ? this.#typeOf(this.#source(path)) : undefined;
   }
 
   /** Every name that has stood in the folder, also under the names that it was copied or moved from. */
@@ -102,7 +106,7 @@ export class Overlay implements FileView {
   }
 
   list(folder: string): readonly Entry[] {
-    if (!isKnown(folder)) return [];
+    if (!canExist(folder)) return [];
     const isChanged = this.#children.has(folder) || !this.#changesOver(folder, Infinity).next().done;
     if (!isChanged) return this.#facts?.list(folder) ?? [];
     return [...new Set(this.#namesIn(folder, Infinity))].flatMap((name) => {
@@ -113,7 +117,7 @@ export class Overlay implements FileView {
 
   read(path: string): Stream | undefined {
     const real = this.real(path);
-    const source = isKnown(real) ? this.#source(real) : undefined;
+    const source = canExist(real) ? this.#source(real) : undefined;
     if (source?.kind === "file") return derive(source.content.text, [source.content, { sources: [real] }]);
     if (source?.kind !== "disk" || this.#typeOf(source) !== "file") return undefined;
     const text = this.#facts?.readText(source.path);
@@ -139,7 +143,7 @@ export class Overlay implements FileView {
         continue;
       }
       const next = join(current, name);
-      const follows = isKnown(next) && (followLast || index < names.length - 1);
+      const follows = canExist(next) && (followLast || index < names.length - 1);
       const target = follows ? this.#linkTarget(next) : undefined;
       current = target !== undefined && links.left-- > 0 ? this.follow(current, target, true, links) : next;
     }
