@@ -23,6 +23,7 @@ const bundles: BuildOptions[] = [
   { ...forNode, entryPoints: ["src/cli/main.ts"], outfile: "dist/cli.js" },
   { ...forNode, entryPoints: ["src/hook/start.ts"], outfile: "dist/hook.js" },
   { ...forNode, entryPoints: ["src/extension/uninstall.ts"], outfile: "dist/uninstall.cjs" },
+  { ...forNode, entryPoints: ["src/mcp-sync/wrapper/main.ts"], outfile: "dist/belay-mcp-run.cjs" },
   { ...forWebview, entryPoints: ["src/webview/main.ts", "src/webview/panel.css"], outdir: "dist/webview" },
 ];
 

@@ -8,6 +8,7 @@ import { addEvolveCommand } from "./commands/evolve.ts";
 import { addHookCommand } from "./commands/hook.ts";
 import { addInstallCommands } from "./commands/install.ts";
 import { addLogCommand } from "./commands/log.ts";
+import { addMcpCommand } from "./commands/mcp.ts";
 import { addPauseCommand } from "./commands/pause.ts";
 import { addReviewCommand } from "./commands/review.ts";
 import { addScanCommand } from "./commands/scan.ts";
@@ -33,6 +34,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addLogCommand,
   addScanCommand,
   addTrustCommand,
+  addMcpCommand,
 ];
 
 function buildProgram(): Command {

@@ -9,9 +9,15 @@ export function parseJsonc(text: string): Node | undefined {
   const errors: ParseError[] = [];
   const root = parseTree(text.replace(/^\uFEFF/, " "), errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [first] = errors;
-  if (!first) return root;
-  const cause = printParseErrorCode(first.error).replace(/\B[A-Z]/g, " $&");
-  throw new Error(`line ${text.slice(0, first.offset).split("\n").length} is not valid JSON (${cause.toLowerCase()})`);
+  if (first) throw syntaxError(text, first);
+  return root;
+}
+
+export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split("\n").length;
+
+export function syntaxError(text: string, { error, offset }: Pick<ParseError, "error" | "offset">): Error {
+  const cause = printParseErrorCode(error).replace(/\B[A-Z]/g, " $&");
+  return new Error(`line ${lineAt(text, offset)} is not valid JSON (${cause.toLowerCase()})`);
 }
 
 /** Of two equal keys the last counts, as it does for the hosts. */
@@ -25,9 +31,14 @@ export const nodeAt = (root: Node | undefined, path: JsonPath): Node | undefined
 
 const endOf = (node: Node): number => node.offset + node.length;
 const splice = (text: string, from: number, to: number, put = ""): string => text.slice(0, from) + put + text.slice(to);
-const beforeBlanks = (text: string, offset: number): number => text.slice(0, offset).trimEnd().length;
-const indentAt = (text: string, offset: number): string =>
+export const indentAt = (text: string, offset: number): string =>
   /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", offset) + 1, offset))?.[0] ?? "";
+
+/** Blanks at the end of an earlier line belong to that line. */
+function beforeBlanks(text: string, offset: number): number {
+  const start = text.slice(0, offset).trimEnd().length;
+  return start + Math.max(0, text.slice(start, offset).search(/[\r\n]/));
+}
 
 export const lineEndOf = (text: string): string => (text.includes("\r\n") ? "\r\n" : "\n");
 export const textOf = (text: string, node: Node): string => text.slice(node.offset, endOf(node));
@@ -44,24 +55,48 @@ function commaAfter(text: string, node: Node): number | undefined {
   return text[scanner.getTokenOffset()] === "," ? scanner.getTokenOffset() : undefined;
 }
 
-/** Adds a last item to a list or, with a key, to an object, in the layout of its surroundings. */
-export function appendTo(text: string, container: Node, value: unknown, key?: string): string {
-  const label = key === undefined ? "" : `${JSON.stringify(key)}: `;
+export interface Layout {
+  /** One level of indentation. */
+  readonly unit: string;
+  readonly lineEnd: string;
+}
+
+export const layoutOf = (text: string): Layout => ({
+  unit: /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ",
+  lineEnd: lineEndOf(text),
+});
+
+/** Adds last items to a list or, with keys, to an object, in the layout of its surroundings. */
+export function appendAll(
+  text: string,
+  container: Node,
+  entries: readonly (readonly [key: string | undefined, value: unknown])[],
+  { unit, lineEnd }: Layout,
+): string {
+  const spell = (lead: string, gap?: string): string =>
+    entries
+      .map(
+        ([key, value]) =>
+          lead + (key === undefined ? "" : `${JSON.stringify(key)}: `) + JSON.stringify(value, null, gap),
+      )
+      .join(",");
   const close = endOf(container) - 1;
   const last = container.children?.at(-1);
-  const unit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
   const outer = indentAt(text, container.offset);
   const lastHasOwnLine = last && text.slice(container.offset, last.offset).includes("\n");
   const indent = lastHasOwnLine ? indentAt(text, last.offset) : outer + unit;
-  const block = `\n${label}${JSON.stringify(value, undefined, unit)}`.replaceAll("\n", lineEndOf(text) + indent);
-  if (isBare(text, container)) return splice(text, container.offset + 1, close, block + lineEndOf(text) + outer);
+  const block = spell("\n", unit).replaceAll("\n", lineEnd + indent);
+  if (isBare(text, container)) return splice(text, container.offset + 1, close, block + lineEnd + outer);
 
   const at = beforeBlanks(text, close);
-  const item = text.slice(at, close).includes("\n") ? block : ` ${label}${JSON.stringify(value)}`;
-  if (!last) return splice(text, at, at, item);
-  if (commaAfter(text, last) !== undefined) return splice(text, at, at, `${item},`);
-  return splice(splice(text, at, at, item), endOf(last), endOf(last), ",");
+  const items = text.slice(at, close).includes("\n") ? block : spell(" ");
+  if (!last) return splice(text, at, at, items);
+  if (commaAfter(text, last) !== undefined) return splice(text, at, at, `${items},`);
+  return splice(splice(text, at, at, items), endOf(last), endOf(last), ",");
 }
+
+export const appendTo = (text: string, container: Node, value: unknown, key?: string): string =>
+  appendAll(text, container, [[key, value]], layoutOf(text));
 
 /** Cuts a value with its key, its comma and the blanks before it. Comments beside it stay. */
 export function removeNode(text: string, value: Node): string {

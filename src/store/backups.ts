@@ -23,6 +23,7 @@ const format = {
         mode: z.number(),
         /** Of the text that Belay wrote in its place; absent when it removed the file. */
         writtenHash: z.optional(z.string()),
+        parts: z.optional(z.readonly(z.array(z.string()))),
       }),
     ),
   }),
@@ -45,13 +46,14 @@ const idsNewestFirst = (caller: Caller): string[] =>
 export function saveBackup(
   caller: Caller,
   label: string,
-  changes: readonly { path: string; before?: string; after?: string; mode: number }[],
+  changes: readonly { path: string; before?: string; after?: string; mode: number; parts?: readonly string[] }[],
 ): Backup {
   const earlier = idsNewestFirst(caller);
   let time = Date.now();
   while (earlier.includes(idAt(time))) time++;
-  const files = changes.map(({ path, before, after, mode }) => ({
+  const files = changes.map(({ path, before, after, mode, parts }) => ({
     path,
+    parts,
     text: before,
     mode,
     writtenHash: after === undefined ? undefined : sha256(after),

@@ -21,6 +21,8 @@ export interface PlannedChange {
   readonly after?: string;
   /** For a file that is created; by default 0600. An existing file keeps its mode. */
   readonly mode?: number;
+  /** Names the parts of the file that change, so that they alone can be restored once others have written to it. */
+  readonly parts?: readonly string[];
 }
 
 export interface PlannedRestore extends PlannedChange {

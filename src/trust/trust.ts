@@ -7,6 +7,7 @@ import { sha256 } from "../store/hash.ts";
 import { listFolder } from "../store/private-files.ts";
 import { realPath } from "../store/real-path.ts";
 import { readState, writeState } from "../store/state-file.ts";
+import { forgetParts, recordParts, type Standing } from "./parts.ts";
 
 /** What is approved. Act on this very `text` and never read the file again, or the approval covers something else. */
 export interface Subject {
@@ -16,7 +17,7 @@ export interface Subject {
   readonly text: string;
 }
 
-export type Standing = "trusted" | "changed" | "unknown";
+export type { Standing };
 
 const MAX_BYTES = 2 ** 20;
 
@@ -86,10 +87,16 @@ export async function approve(caller: Caller, { path, text }: Subject): Promise<
   return approval;
 }
 
+/** Approves named parts of the file at this real path, and nothing else in it. */
+export async function approveParts(caller: Caller, path: string, texts: ReadonlyMap<string, string>): Promise<void> {
+  await log(caller, "granted", `Trusted ${[...texts.keys()].join(", ")} in ${path}`);
+  await recordParts(caller, path, texts);
+}
+
 /** False when the file had no approval. It need not exist any more. */
 export async function revoke(caller: Caller, file: string): Promise<boolean> {
   const path = realPath(file);
-  if (readState(recordOf(caller, path), FORMAT).kind === "missing") return false;
+  if (!forgetParts(caller, path) && readState(recordOf(caller, path), FORMAT).kind === "missing") return false;
   rmSync(recordOf(caller, path), { force: true });
   rmSync(copyOf(caller, path), { force: true });
   await log(caller, "revoked", `Withdrew trust in ${path}`);

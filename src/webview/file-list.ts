@@ -18,6 +18,7 @@ export class FileList {
     this.#sheet = sheet;
     this.#diffs = new Map(sheet.diffs.entries());
     this.#open = new Set(sheet.diffs.keys());
+    if (sheet.optIn) for (const index of sheet.files.keys()) this.leftOut.add(index);
   }
 
   get chosen(): number {

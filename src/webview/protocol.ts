@@ -54,6 +54,8 @@ export interface SheetContent {
   readonly sections?: readonly Section[];
   /** Files can be left out one by one. */
   readonly selectable?: boolean;
+  /** With `selectable`: every file starts left out, and choosing none is an answer too. */
+  readonly optIn?: boolean;
   readonly assurance?: { readonly tone: "safe" | "danger" | "neutral"; readonly text: string };
   /** Absent when there is nothing to accept. The first option is the default and sets the plain label. */
   readonly accept?: readonly { readonly label: string; readonly button: string }[];

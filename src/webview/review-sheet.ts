@@ -88,9 +88,9 @@ export class ReviewSheet extends LitElement {
   }
 
   #accept(): TemplateResult | typeof nothing {
-    const { key, accept, selectable } = this.sheet;
+    const { key, accept, selectable, optIn } = this.sheet;
     if (!accept) return nothing;
-    const possible = !selectable || this.#files.chosen > 0;
+    const possible = !selectable || optIn || this.#files.chosen > 0;
     const answer = () => {
       if (possible) this.#answer({ type: "accept", key, option: this.#option, leftOut: [...this.#files.leftOut] });
     };

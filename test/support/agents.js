@@ -141,6 +141,17 @@ export async function runAgent(host, sandbox, steps, { env, args, timeoutMs = 15
   return { exitCode, output, heard: model.requests.at(-1) };
 }
 
+/** What one of the agent's own commands prints, such as `mcp list`. */
+export async function askAgent(host, sandbox, args, env) {
+  using model = await startModel([]);
+  const environment = { ...sandbox.env, ...AGENTS[host].prepare(model.url, sandbox), ...env };
+  const { child, closed } = launch(host, args, { ...sandbox, env: environment }, "ignore");
+  let output = "";
+  for (const stream of [child.stdout, child.stderr]) stream.on("data", (chunk) => (output += chunk));
+  await closed;
+  return output;
+}
+
 /** Codex's own account of the hooks that it has found. */
 async function listCodexHooks(sandbox) {
   mergeCodexConfig(sandbox, {});

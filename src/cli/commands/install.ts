@@ -1,15 +1,13 @@
-import { realpathSync } from "node:fs";
-import { dirname } from "node:path";
 import { Argument, type Command } from "commander";
-import manifest from "../../../package.json" with { type: "json" };
 import { HOST_IDS, HOST_NAMES, type HostId } from "../../hosts/protocol.ts";
-import type { Owner, SetupPlan } from "../../setup/index.ts";
+import type { SetupPlan } from "../../setup/index.ts";
 import { type Caller, thisProcess } from "../../store/caller.ts";
 import { diffChange, formatDiff } from "../../store/diff/diff.ts";
 import { loadRedactor } from "../../store/redact/redactor.ts";
 import { confirm } from "../confirm.ts";
 import { EXIT } from "../exit-codes.ts";
 import { oneLine, print, printDiff, printError, printJson, styled } from "../output.ts";
+import { thisPackage } from "../owner.ts";
 import { examples, jsonOption, yesOption } from "../usage.ts";
 
 interface Options {
@@ -17,14 +15,6 @@ interface Options {
   readonly json?: boolean;
   readonly dryRun?: boolean;
 }
-
-const thisPackage = (): Owner => ({
-  id: "npm",
-  version: manifest.version,
-  bundle: dirname(realpathSync(process.argv[1] ?? "")),
-  runtime: process.execPath,
-  electron: "electron" in process.versions,
-});
 
 /** Shows the plan, and applies it once the person agrees. False for a dry run. */
 async function carryOut(

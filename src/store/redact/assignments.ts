@@ -6,6 +6,8 @@ import type { Range } from "./ranges.ts";
 
 const ASSIGNMENT = /(?<![\w.-])([\w.-]{2,80})(\\?["']\]?)?([ \t]{0,40}(?::=|=>|=(?!=)|:(?![:/]))[ \t]{0,40})/g;
 const OPTION = /(?<![\w-])--([\w-]{2,40})[ \t]{1,40}(?!-)/g;
+/** An option and its value as two items of a list of arguments. */
+const LISTED_OPTION = /["']--?([\w-]{2,40})["']\s{0,80},\s{0,200}(?=["'][^-])/g;
 /** Where a program or a statement takes a password without naming it so. */
 const PASSWORD_PLACES = [
   /\b(?:mysql|mariadb)[\w-]{0,10} (?:[^\n;|&]{0,200}? )?-p(?=\S)/g,
@@ -52,7 +54,8 @@ function valueAt(text: string, at: number): Value | undefined {
   return bare ? { start: at, end: at + bare.length, text: bare, quoted: false } : undefined;
 }
 
-const isLiteral = ({ text }: Value): boolean => !REFERENCE.test(text) && !NOT_A_VALUE.test(text);
+const isLiteral = ({ text }: Value): boolean =>
+  !REFERENCE.test(text.replace(/^(?:bearer|basic|token) /i, "")) && !NOT_A_VALUE.test(text);
 
 /** Tells `password: hunter2` and a line of YAML from prose, a type or code. */
 function isBareSecret(text: string, { 2: nameQuote, 3: operator, index }: RegExpExecArray, value: Value): boolean {
@@ -87,5 +90,6 @@ export function* findAssignedSecrets(text: string): Generator<Range> {
   const isNamed = (match: RegExpExecArray): boolean => isSecretName(match[1] ?? "");
   yield* valuesAfter(text, ASSIGNMENT, isNamed, (match, value) => value.quoted || isBareSecret(text, match, value));
   yield* valuesAfter(text, OPTION, isNamed);
+  yield* valuesAfter(text, LISTED_OPTION, isNamed);
   for (const pattern of PASSWORD_PLACES) yield* valuesAfter(text, pattern, () => true);
 }

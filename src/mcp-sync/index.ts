@@ -1,0 +1,10 @@
+export { applySync, changesOf, writeChanges } from "./apply.ts";
+export { findLeaks, planFix } from "./leaks.ts";
+export { compareTarget, openRedactor, planSync, serversOf } from "./plan.ts";
+export type { Step, SyncPlan, SyncRequest, TargetPlan } from "./plan.ts";
+export { previewChange, previewResult } from "./preview.ts";
+export { applySyncRestore, listSyncBackups, planSyncRestore } from "./restore.ts";
+export { locateSource, openSource, openTarget, parseTarget } from "./source.ts";
+export { allTargets, isPresent, type Target, targetOf } from "./targets.ts";
+export { afterFix, APPROVAL_WORDS, cautionsOf, describeStep } from "./wording.ts";
+export { wrapperOf } from "./wrapper/entry.ts";
