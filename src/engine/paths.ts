@@ -5,6 +5,7 @@ const ROOT = /^(?:[A-Za-z]:(?:\/|$)|\/\/[^/]+\/[^/]+\/?|\/)/;
 
 /** `/`, `C:/` or `//server/share/`; undefined for a relative path. */
 export function rootOf(path: string): string | undefined {
+  if (path[0] === "/" && path[1] !== "/") return "/";
   const root = ROOT.exec(path)?.[0];
   if (root === undefined || root === "/") return root;
   const closed = root.endsWith("/") ? root : `${root}/`;

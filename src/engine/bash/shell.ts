@@ -131,10 +131,22 @@ export class Shell {
     fields: Partial<Pick<Shell, "step" | "source" | "scope" | "input" | "output" | "options" | "traps">>,
     body: () => Promise<T>,
   ): Promise<T> {
-    const before = Object.fromEntries(Object.keys(fields).map((field) => [field, Reflect.get(this, field)]));
-    Object.assign(this, fields);
+    const { step, source, scope, input, output, options, traps } = this;
+    // Field by field, since this runs several times for each command.
+    this.step = fields.step ?? step;
+    this.source = fields.source ?? source;
+    this.scope = fields.scope ?? scope;
+    this.input = fields.input ?? input;
+    this.output = "output" in fields ? fields.output : output;
+    this.traps = fields.traps ?? traps;
     const result = await body();
-    Object.assign(this, before);
+    this.step = step;
+    this.source = source;
+    this.scope = scope;
+    this.input = input;
+    this.output = output;
+    this.traps = traps;
+    if (fields.options) this.options = options;
     return result;
   }
 

@@ -70,8 +70,15 @@ export class Overlay implements FileView {
     }
   }
 
+  #isBelowChange(path: string): boolean {
+    for (let end = this.#order === 0 ? 0 : path.length; end > 0; end = path.lastIndexOf("/", end - 1)) {
+      if (this.#changes.has(path.slice(0, end))) return true;
+    }
+    return false;
+  }
+
   #source(path: string, before = Infinity, copies = true): Source | undefined {
-    if (this.#order === 0) return { kind: "disk", path };
+    if (!this.#isBelowChange(path)) return { kind: "disk", path };
     for (const { event, order, at } of this.#changesOver(path, before)) {
       if (event.kind === "gone") return undefined;
       if ("from" in event) {
@@ -136,10 +143,15 @@ export class Overlay implements FileView {
     if (root === undefined && path[0] === UNKNOWN) return path;
     const names = path.slice(root?.length).split("/");
     let current = root ?? base;
+    const unreachable: string[] = [];
     for (const [index, name] of names.entries()) {
       if (name === "" || name === ".") continue;
       if (name === "..") {
-        current = isKnown(nameOf(current)) ? parentOf(current) : UNKNOWN;
+        if (unreachable.pop() === undefined) current = isKnown(nameOf(current)) ? parentOf(current) : UNKNOWN;
+        continue;
+      }
+      if (current.length > LONGEST_PATH) {
+        unreachable.push(name);
         continue;
       }
       const next = join(current, name);
@@ -147,7 +159,7 @@ export class Overlay implements FileView {
       const target = follows ? this.#linkTarget(next) : undefined;
       current = target !== undefined && links.left-- > 0 ? this.follow(current, target, true, links) : next;
     }
-    return current;
+    return unreachable.length > 0 ? join(current, unreachable.join("/")) : current;
   }
 
   real(path: string): string {
