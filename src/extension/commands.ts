@@ -4,6 +4,8 @@ import { revokePermission } from "../guard/permissions.ts";
 import { errorMessage } from "../store/errors.ts";
 import { tell, type Context } from "./context.ts";
 import { askToPause, goAway } from "./modes.ts";
+import type { Scanning } from "./scan/index.ts";
+import type { TrustSubject } from "./scan/trust-view.ts";
 import type { ActivityRow, ActivityView } from "./views/activity.ts";
 import type { ActivityEvent } from "./views/events.ts";
 import { explain } from "./views/explain.ts";
@@ -21,8 +23,14 @@ const onRow =
   (row?: Row<Subject>): unknown =>
     row?.subject ? run(row.subject) : tell("Information", "The list changed just as you clicked. Try again.");
 
-function commandTable(context: Context, activity: ActivityView): Record<string, (argument: never) => unknown> {
+function commandTable(
+  context: Context,
+  activity: ActivityView,
+  scanning: () => Promise<Scanning>,
+): Record<string, (argument: never) => unknown> {
   const { caller, panel } = context;
+  const onFile = (decision: Parameters<Scanning["decide"]>[0]) =>
+    onRow(async (subject: TrustSubject) => (await scanning()).decide(decision, subject));
   return {
     setUpHooks: async () => (await hooks()).setUpHooks(context),
     removeHooks: async () => (await hooks()).removeHooks(context),
@@ -37,6 +45,19 @@ function commandTable(context: Context, activity: ActivityView): Record<string, 
     startAway: () => goAway(context),
     endAway: () => endAway(caller),
     revokePermission: onRow((id: string) => revokePermission(caller, id)),
+
+    scan: async () => (await scanning()).scan(),
+    previewFolder: async () => (await scanning()).preview(),
+    showFlagged: () =>
+      vscode.commands.executeCommand(vscode.workspace.isTrusted ? "belay.trust.focus" : "belay.previewFolder"),
+    pickFlagged: async () => (await scanning()).pickFile(),
+    reviewFile: onFile("reviewFile"),
+    approveFile: onFile("approveFile"),
+    revertFile: onFile("revertFile"),
+    quarantineFile: onFile("quarantineFile"),
+    restoreFile: onFile("restoreFile"),
+    untrackFile: onFile("untrackFile"),
+    withdrawApproval: onFile("withdrawApproval"),
 
     filterActivity: async () => activity.setFilter(await pickFilter()),
     clearFilter: () => activity.setFilter(undefined),
@@ -54,8 +75,12 @@ function commandTable(context: Context, activity: ActivityView): Record<string, 
   };
 }
 
-export function registerCommands(context: Context, activity: ActivityView): vscode.Disposable {
-  const registrations = Object.entries(commandTable(context, activity)).map(([name, run]) =>
+export function registerCommands(
+  context: Context,
+  activity: ActivityView,
+  scanning: () => Promise<Scanning>,
+): vscode.Disposable {
+  const registrations = Object.entries(commandTable(context, activity, scanning)).map(([name, run]) =>
     vscode.commands.registerCommand(`belay.${name}`, async (argument: never) => {
       try {
         await run(argument);

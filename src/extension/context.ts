@@ -41,6 +41,6 @@ export function inBackground(log: vscode.LogOutputChannel, work: PromiseLike<unk
 export const withProgress = async <T>(title: string, work: () => Promise<T>): Promise<T> =>
   vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title }, work);
 
-export function setFlag(name: "paused" | "away" | "filtered" | "setUp", value: boolean): void {
+export function setFlag(name: "paused" | "away" | "filtered" | "setUp" | "scanned", value: boolean): void {
   void vscode.commands.executeCommand("setContext", `belay.${name}`, value);
 }

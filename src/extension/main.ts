@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { once } from "../engine/remember.ts";
 import { thisProcess } from "../store/caller.ts";
 import { registerCommands } from "./commands.ts";
 import { inBackground, openFolders, type Context } from "./context.ts";
@@ -20,10 +21,12 @@ export function activate(extension: vscode.ExtensionContext): void {
   const monitor = new Monitor(caller, log);
   const context: Context = { extension, caller, log, panel, monitor };
   const activity = new ActivityView(context);
+  const scanning = once(async () => (await import("./scan/index.ts")).startScanning(context));
 
   // Whatever touches the disk waits until activation is over.
   const starting = setTimeout(() => {
     monitor.start();
+    inBackground(log, scanning());
     inBackground(
       log,
       import("./hooks.ts").then(({ keepRuntimeCurrent }) => keepRuntimeCurrent(context)),
@@ -41,7 +44,7 @@ export function activate(extension: vscode.ExtensionContext): void {
     lossNotice(context),
     presentRequests(context),
     followModes(context),
-    registerCommands(context, activity),
+    registerCommands(context, activity, scanning),
     log,
   );
 }

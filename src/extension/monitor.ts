@@ -66,6 +66,10 @@ export class Monitor implements vscode.Disposable {
     return concerns(viewOf(this.#caller, this.#folders()), request);
   }
 
+  setFlagged(flagged: number): void {
+    this.#update({ flagged });
+  }
+
   readHooks(): void {
     inBackground(
       this.#log,

@@ -10,6 +10,8 @@ export interface State {
   readonly mode: Mode;
   readonly lastCalls: Health["lastCalls"];
   readonly warnings: readonly string[];
+  /** How many files that steer agents wait for a review. */
+  readonly flagged?: number;
   /** The hosts found on this machine. Absent until their files have been read. */
   readonly hooks?: readonly HookState[];
 }
@@ -83,6 +85,10 @@ export function describeStatus(state: State): Status {
   if (warnings.length > 0 || hooks.some((hook) => hook.state === "broken")) {
     const explanation = "Some steps may be going unchecked. Click to run the doctor.";
     return { icon: "warning", label: "Warning", explanation, command: "belay.doctor", attention: true };
+  }
+  if (state.flagged) {
+    const explanation = `Click to review ${counted(state.flagged, "file")} that can steer agents.`;
+    return { icon: "report", label: `${state.flagged} flagged`, explanation, command: "belay.showFlagged" };
   }
   return describeProtection(state);
 }

@@ -3,7 +3,7 @@ import { errorMessage } from "../store/errors.ts";
 import { sha256 } from "../store/hash.ts";
 import { readSubject, type Subject } from "../trust/trust.ts";
 import { lineAround, placeDrafts, type Draft } from "./drafts.ts";
-import { firstDifference, historyOf, needsApproval, unseenChange, type History } from "./history.ts";
+import { firstDifference, hasEarlierText, historyOf, needsApproval, unseenChange, type History } from "./history.ts";
 import type { Candidate } from "./kinds.ts";
 import type { ScannedFile } from "./model.ts";
 import { examineParts, objectionsTo } from "./part-findings.ts";
@@ -83,7 +83,15 @@ async function changeDrafts(session: Session, subject: Subject, history: History
 
 export function unreadableFile({ name, kind }: Candidate, problem: string): ScannedFile {
   const draft: Draft = { rule: "unreadable", severity: "warning", message: `Not examined: ${problem}`, about: "" };
-  return { name, kind, findings: placeDrafts(name, "", [draft]), runs: [], approved: false, own: false };
+  return {
+    name,
+    kind,
+    findings: placeDrafts(name, "", [draft]),
+    runs: [],
+    approved: false,
+    own: false,
+    revertible: false,
+  };
 }
 
 async function examineText(session: Session, file: Candidate, subject: Subject): Promise<Examined> {
@@ -98,10 +106,12 @@ async function examineText(session: Session, file: Candidate, subject: Subject):
   // Half-typed settings are the editor's to point out.
   drafts.push(...textDrafts(reading, history).filter(({ rule }) => rule !== "unreadable" || !history.own));
   if (needsApproval(file) && !approved) drafts.push(untrustedDraft(file, text, history));
-  if (drafts.length === 0 && kind !== "editor") drafts.push(...(await changeDrafts(session, subject, history)));
+  if (drafts.length === 0 && (kind === "instructions" || kind === "settings"))
+    drafts.push(...(await changeDrafts(session, subject, history)));
   drafts.push(...(await examinePlace(session, file, subject.path, approved)));
+  const revertible = drafts.length > 0 && (await hasEarlierText(session, subject, history));
   return {
-    file: { name, kind, findings: placeDrafts(name, text, drafts), runs, approved, own: history.own },
+    file: { name, kind, findings: placeDrafts(name, text, drafts), runs, approved, own: history.own, revertible },
     subject,
     history,
   };

@@ -1,7 +1,7 @@
 // How a file's present text relates to what the person has approved, seen or written.
 import { sha256 } from "../store/hash.ts";
 import { approvedText, standingOf, type Standing, type Subject } from "../trust/trust.ts";
-import type { Candidate } from "./kinds.ts";
+import { isGenerated, type Candidate } from "./kinds.ts";
 import type { Seen } from "./seen.ts";
 import type { Session } from "./session.ts";
 
@@ -15,7 +15,8 @@ export interface History {
 }
 
 /** Belay itself acts on these files, so nothing short of an approval will do. */
-export const needsApproval = ({ kind }: Pick<Candidate, "kind">): boolean => kind === "memory" || kind === "loop";
+export const needsApproval = ({ kind, name }: Candidate): boolean =>
+  kind === "loop" || (kind === "memory" && !isGenerated(name));
 
 export function historyOf(session: Session, file: Candidate, subject: Subject): History {
   const standing = standingOf(session.caller, subject);
@@ -51,4 +52,13 @@ export async function unseenChange(
   if (wasFlagged && (seen.sha256 === sha256(text) || session.isOwn(path, text, [seen.sha256]))) return undefined;
   const offset = firstDifference(accepted ?? "", text);
   return offset === undefined || (await session.commits.holds(path, text)) ? undefined : offset;
+}
+
+export async function hasEarlierText(
+  { commits }: Session,
+  { path, text }: Subject,
+  { accepted }: History,
+): Promise<boolean> {
+  if (accepted !== undefined) return accepted !== text;
+  return (await commits.has(path)) && !(await commits.holds(path, text));
 }

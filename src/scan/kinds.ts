@@ -47,11 +47,14 @@ export function classify(name: string, platform: NodeJS.Platform): Candidate | u
   return undefined;
 }
 
+/** MaaawKit makes these anew from the records, so there is nothing in them to approve. */
+export const isGenerated = (name: string): boolean => /(?:^|\/)\.agent\/memory\/(?:index\.json|digest\.md)$/.test(name);
+
 export const isBuildFolder = (name: string): boolean => policy().isRemade(name, "folder");
 
 /** Whether the file belongs to one person and machine. Some of those a team may share, once each has approved them. */
 export function localityOf({ name, kind }: Candidate): "always" | "unless-approved" | undefined {
   if (/[.-]local(?:\.\w+$|\/)/i.test(name)) return "always";
   if (kind === "loop") return /kit\.json$/i.test(name) ? "unless-approved" : "always";
-  return kind === "memory" ? "unless-approved" : undefined;
+  return kind === "memory" && !isGenerated(name) ? "unless-approved" : undefined;
 }

@@ -54,6 +54,8 @@ export interface ScannedFile {
   readonly approved: boolean;
   /** Its present text is the person's own edit, which raises no notice. */
   readonly own: boolean;
+  /** It is flagged, and has an earlier text to go back to. */
+  readonly revertible: boolean;
 }
 
 export interface ScanReport {

@@ -1,5 +1,6 @@
 // What the person reads before they decide on a file, and the two decisions that concern its text.
 import { join, relative, resolve, sep } from "node:path";
+import type { FileChange } from "../engine/verdict.ts";
 import { recordEvent } from "../store/audit/record.ts";
 import type { Caller } from "../store/caller.ts";
 import { applyChanges, planChange, type PlannedChange } from "../store/changes.ts";
@@ -45,6 +46,13 @@ export async function reviewFiles(caller: Caller, folder: string, names: readonl
   }
   return reviews;
 }
+
+/** The change since the last accepted text. Without one, or without a change, the whole text. */
+export const sinceAccepted = ({ file, subject, accepted }: FileReview): FileChange => ({
+  path: file.name,
+  before: accepted === subject?.text ? undefined : accepted,
+  after: subject?.text,
+});
 
 /** Call only once the person has seen the review and agreed. */
 export async function approveReviewed(caller: Caller, { root, file, subject }: FileReview): Promise<void> {

@@ -36,13 +36,13 @@ export async function openSession(
 ): Promise<Session> {
   const root = realPath(folder);
   const redactor = await loadRedactor(caller, [root]);
-  const track = openTracker(caller);
+
   return {
     caller,
     root,
     redactor,
-    track,
-    commits: openCommits(caller, track),
+    track: openTracker(caller),
+    commits: openCommits(caller),
     judge: openRunJudge(caller, root, redactor),
     seen: openSeen(caller, root),
     isOwn: openOwnTest(caller),

@@ -115,6 +115,8 @@ export class FolderWatch implements Disposable {
     this.#rewatch();
     // A file may have come between the search of a new folder and the start of its watcher.
     for (const name of this.#found.folders) if (!watched.has(name)) this.touch(name);
+    const names = new Set(this.#found.files.map(({ name }) => name));
+    for (const name of this.#readings.keys()) if (!names.has(name)) this.#readings.delete(name);
     const session = await openSession(this.#caller, this.#root, this.#readings);
     const report = await examineAll(session, this.#found, true);
     if (!this.#isClosed) this.#listener.report(report);

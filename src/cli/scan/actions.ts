@@ -1,7 +1,15 @@
 import { resolve } from "node:path";
 import { describeVerdict } from "../../scan/part-findings.ts";
 import { listQuarantined, quarantine, quarantineTarget, restoreQuarantined } from "../../scan/quarantine.ts";
-import { approveReviewed, nameIn, planRevert, revert, reviewFiles, type FileReview } from "../../scan/review.ts";
+import {
+  approveReviewed,
+  nameIn,
+  planRevert,
+  revert,
+  reviewFiles,
+  sinceAccepted,
+  type FileReview,
+} from "../../scan/review.ts";
 import { planUntrack, untrack } from "../../scan/untrack.ts";
 import type { FileChange } from "../../engine/verdict.ts";
 import type { Caller } from "../../store/caller.ts";
@@ -47,12 +55,6 @@ const open = (request: Request, files: readonly string[]): Promise<FileReview[]>
     request.folder,
     files.map((file) => nameOf(request, file)),
   );
-
-const sinceAccepted = ({ file, subject, accepted }: FileReview): FileChange => ({
-  path: file.name,
-  before: accepted === subject?.text ? undefined : accepted,
-  after: subject?.text,
-});
 
 async function showReview(request: Request, item: FileReview): Promise<void> {
   if (!request.json) {

@@ -1,6 +1,6 @@
 // Hooks, MCP servers and permissions. Hosts differ in layout and agree on key names, so one walk reads them all.
 import type { KeyPath, SettingsDocument } from "./document.ts";
-import { commandLine, isFields, type Fields, type Part } from "./part.ts";
+import { commandLine, isFields, withVariables, type Fields, type Part } from "./part.ts";
 
 /** The keys of one handler or server that name its program. */
 const PROGRAM_KEY = /^(?:command|commandWindows|command_windows|bash|powershell|windows|linux|osx|bin)$/;
@@ -40,7 +40,8 @@ export function settingParts(
       if (!isCommand(value)) continue;
       if (PROGRAM_KEY.test(key)) {
         const shell = /powershell|windows/i.test(key) || fields.shell === "powershell" ? "powershell" : "bash";
-        add([...path, key], fields, { label, text: commandLine(value, fields.args ?? fields.baseArgs), shell });
+        const line = commandLine(value, fields.args ?? fields.baseArgs);
+        add([...path, key], fields, { label, text: shell === "bash" ? withVariables(line, fields.env) : line, shell });
       } else if (ADDRESS_KEY.test(key)) add([...path, key], fields, { label, text: commandLine(value) });
     }
     return parts.length > before;

@@ -35,3 +35,9 @@ export function commandLine(command: unknown, args?: unknown): string {
   const head = Array.isArray(command) ? command.map(wordOf).map(quoteWord) : [wordOf(command)];
   return [...head, ...listOf(args).map(wordOf).map(quoteWord)].join(" ");
 }
+
+/** A variable such as NODE_OPTIONS can change what a harmless command does, so the variables are shown with it. */
+export function withVariables(command: string, env: unknown): string {
+  const variables = Object.entries(isFields(env) ? env : {}).filter(([name]) => /^[A-Za-z_]\w*$/.test(name));
+  return [...variables.map(([name, value]) => `${name}=${quoteWord(wordOf(value))}`), command].join(" ");
+}
