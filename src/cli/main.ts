@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { addAfterEditCommand } from "./commands/after-edit.ts";
 import { addAwayCommand } from "./commands/away.ts";
 import { addCheckCommand } from "./commands/check.ts";
 import { addDoctorCommand } from "./commands/doctor.ts";
@@ -9,6 +10,7 @@ import { addHookCommand } from "./commands/hook.ts";
 import { addInstallCommands } from "./commands/install.ts";
 import { addLogCommand } from "./commands/log.ts";
 import { addMcpCommand } from "./commands/mcp.ts";
+import { addLoopCommand } from "./commands/loop.ts";
 import { addPauseCommand } from "./commands/pause.ts";
 import { addReviewCommand } from "./commands/review.ts";
 import { addScanCommand } from "./commands/scan.ts";
@@ -35,6 +37,8 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addScanCommand,
   addTrustCommand,
   addMcpCommand,
+  addLoopCommand,
+  addAfterEditCommand,
 ];
 
 function buildProgram(): Command {

@@ -10,6 +10,7 @@ import { DECLINED, PASS, undoScopeOf, type Call, type HookOptions, type Outcome 
 import { answerFailure, answerUnreadable, ifPossible, isEngineBroken, reportProblems } from "./faults.ts";
 import { stampCall } from "./health.ts";
 import { findPin, type Pin } from "./pin.ts";
+import { answerWithChecks } from "./project-checks.ts";
 import { OUT_OF_TIME } from "./refusals.ts";
 import { JUDGE_BUDGET_MS, judgeIn, openScene, verdictOf, type Scene } from "./scene.ts";
 import { isStaged } from "./staged.ts";
@@ -116,7 +117,8 @@ function answerEvent(event: HookEvent & { conversation: Conversation }, arrival:
     const work = answerCall(arrival, event.call).catch((error) => answerFailure(caller, conversation, error));
     return beforeDeadline(deadline, work, OUT_OF_TIME);
   }
-  if (event.kind === "other" || event.kind === "stop" || event.kind === "after-edit") return PASS;
+  if (event.kind === "stop" || event.kind === "after-edit") return answerWithChecks(event, arrival);
+  if (event.kind === "other") return PASS;
   // A start that fails is made up for by the first call.
   const work = arrive(arrival, true).then(
     (stay) => (stay ? PASS : DECLINED),
@@ -138,7 +140,8 @@ export async function answerHook(
   if (event.kind === "unreadable") return exchange.encode(await answerUnreadable(caller, registered, event.problem));
 
   const { conversation } = event;
-  const deadline = startedAt + (event.kind === "before-tool" ? event.call.deadlineMs : START_DEADLINE_MS);
+  const timed = event.kind === "before-tool" ? event.call : event;
+  const deadline = startedAt + ("deadlineMs" in timed ? timed.deadlineMs : START_DEADLINE_MS);
   const outcome = await answerEvent(event, { registered, caller, conversation, payload, options, deadline });
   if (outcome.kind === "declined") return undefined;
   if (!isStaged(conversation.id)) await ifPossible(() => stampCall(caller, conversation.host));

@@ -1,10 +1,9 @@
 import { lstatSync } from "node:fs";
-import { join, sep } from "node:path";
+import { join } from "node:path";
 import { builtInPolicy, type LayeredPolicy } from "../engine/policy/layers.ts";
 import type { Policy } from "../engine/policy/policy.ts";
 import { belayHome, type Caller } from "../store/caller.ts";
 import { errorCode, errorMessage } from "../store/errors.ts";
-import { realPath } from "../store/real-path.ts";
 
 /** Why a policy file, or a part of it, is not in force. */
 export interface PolicyProblem {
@@ -38,11 +37,10 @@ export const workspacePolicyPath = (root: string): string => join(root, ".belay"
 async function readLayer(caller: Caller, file: string, root?: string): Promise<Layer[]> {
   try {
     if (!lstatSync(file, { throwIfNoEntry: false })) return [];
-    const { readSubject, standingOf } = await import("../trust/trust.ts");
+    const { readSubject } = await import("../trust/trust.ts");
     const subject = readSubject(file);
     if (root === undefined) return [{ file, text: subject.text }];
-    // A link would otherwise borrow the approval of another repository's policy.
-    const standing = subject.path.startsWith(realPath(root) + sep) ? standingOf(caller, subject) : "elsewhere";
+    const standing = (await import("../trust/workspace-file.ts")).standingIn(caller, root, subject);
     const obstacle = {
       trusted: undefined,
       unknown: 'until you approve the file with "belay trust"',

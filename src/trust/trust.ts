@@ -67,8 +67,11 @@ function hashOf({ path, text }: Subject): string {
   }
 }
 
+export const approvalOf = (caller: Caller, path: string): Approval | undefined =>
+  readState(recordOf(caller, path), FORMAT).value;
+
 export function standingOf(caller: Caller, { path, text }: Subject): Standing {
-  const approval = readState(recordOf(caller, path), FORMAT).value;
+  const approval = approvalOf(caller, path);
   if (approval?.path !== path) return "unknown";
   return approval.sha256 === hashOf({ path, text }) ? "trusted" : "changed";
 }
