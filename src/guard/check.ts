@@ -1,6 +1,9 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Dialect } from "../engine/action.ts";
+import { judge } from "../engine/index.ts";
+import { once } from "../engine/remember.ts";
+import type { Situation } from "../engine/situation.ts";
 import type { Decision } from "../engine/verdict.ts";
 import type { PolicyProblem } from "../policy/load.ts";
 import type { Caller } from "../store/caller.ts";
@@ -8,7 +11,7 @@ import { unlessMissing } from "../store/errors.ts";
 import { loadRedactor } from "../store/redact/redactor.ts";
 import { findWorkspace } from "../workspace/index.ts";
 import type { ShownFinding } from "./request.ts";
-import { isUndoable, judgeIn, openScene } from "./scene.ts";
+import { isUndoable, JUDGE_BUDGET_MS, openScene, situationOf, type Scene } from "./scene.ts";
 import { showFindings } from "./show.ts";
 
 export interface CommandToCheck {
@@ -32,19 +35,50 @@ export interface Check {
   readonly problems: readonly PolicyProblem[];
 }
 
-/** What policy says of a command, leaving pauses and standing permissions aside. Runs nothing and writes nothing. */
-export async function checkCommand(caller: Caller, { command, cwd = ".", shell }: CommandToCheck): Promise<Check> {
+/** How long one look at a workspace serves, which also bounds what it remembers. */
+const LOOK_LIFE_MS = 2000;
+
+interface Look {
+  readonly scene: Scene;
+  readonly roots: readonly string[];
+  readonly situation: Situation;
+  readonly redactor: () => ReturnType<typeof loadRedactor>;
+}
+
+async function lookAt(caller: Caller, cwd: string): Promise<Look> {
   const folder = resolve(caller.cwd, cwd);
   if (!unlessMissing(() => statSync(folder))?.isDirectory()) throw new Error(`${folder} is not a folder.`);
   const { roots } = findWorkspace({ ...caller, cwd: folder });
   const scene = await openScene(caller, folder, roots);
-  const dialect = shell ?? (caller.platform === "win32" ? "powershell" : "bash");
-  const verdict = await judgeIn(scene, [{ kind: "run", command, shell: dialect }]);
+  const situation = situationOf(scene, { budgetMs: JUDGE_BUDGET_MS + LOOK_LIFE_MS });
+  return { scene, roots, situation, redactor: once(() => loadRedactor(caller, [...roots, folder])) };
+}
+
+async function checkIn({ scene, roots, situation, redactor }: Look, command: string, shell: Dialect): Promise<Check> {
+  const verdict = await judge([{ kind: "run", command, shell }], situation);
   const open = verdict.findings.filter((finding) => scene.policy.level !== "relaxed" || !isUndoable(finding, verdict));
   const decision = open[0]?.decision ?? "allow";
   const snapshot = decision !== "deny" && verdict.atRisk !== undefined;
   const check: Check = { decision, findings: [], snapshot, roots, problems: scene.problems };
   if (open.length === 0) return check;
-  const redactor = await loadRedactor(caller, [...roots, folder]);
-  return { ...check, findings: await showFindings(open, redactor, command), command: redactor.text(command) };
+  const masks = await redactor();
+  return { ...check, findings: await showFindings(open, masks, command), command: masks.text(command) };
 }
+
+/** For commands that are all in hand already: they share what is learnt from the disk and git. */
+export function openChecker(caller: Caller): (command: CommandToCheck) => Promise<Check> {
+  const looks = new Map<string, Promise<Look>>();
+  let since = performance.now();
+  return async ({ command, cwd = ".", shell = caller.platform === "win32" ? "powershell" : "bash" }) => {
+    if (performance.now() - since > LOOK_LIFE_MS) {
+      looks.clear();
+      since = performance.now();
+    }
+    const look = looks.get(cwd) ?? lookAt(caller, cwd);
+    looks.set(cwd, look);
+    return checkIn(await look, command, shell);
+  };
+}
+
+/** What policy says of a command, leaving pauses and standing permissions aside. Runs nothing and writes nothing. */
+export const checkCommand = (caller: Caller, command: CommandToCheck): Promise<Check> => openChecker(caller)(command);

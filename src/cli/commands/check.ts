@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { PassThrough, type Readable } from "node:stream";
 import { Option, type Command } from "commander";
 import * as z from "zod/mini";
 import type { Check, CommandToCheck } from "../../guard/check.ts";
@@ -10,6 +11,7 @@ import { jsonLine, print, printError, printJson, styled } from "../output.ts";
 import { examples, jsonOption } from "../usage.ts";
 
 const SHELLS = ["bash", "powershell", "cmd"] as const;
+const READ_AHEAD = 2 ** 21;
 
 interface CheckOptions extends Omit<CommandToCheck, "command"> {
   readonly batch?: boolean;
@@ -35,18 +37,18 @@ async function checkOne(command: string, { cwd, shell, json }: CheckOptions): Pr
   printFindings(findings, roots);
 }
 
-/** Splits at line feeds alone: `readline` also splits at U+2028, which JSON allows inside a string. */
-async function* readLines(input: AsyncIterable<string>): AsyncGenerator<string> {
+/** Gives the lines that have arrived together. Not `readline`, which also splits at U+2028, valid in a JSON string. */
+async function* readLines(input: Readable): AsyncGenerator<string[]> {
   let partial = "";
-  for await (const chunk of input) {
-    const [first = "", ...others] = chunk.split("\n");
-    partial += first;
-    for (const next of others) {
-      yield partial;
-      partial = next;
-    }
+  for await (const chunk of input
+    .setEncoding("utf8")
+    .pipe(new PassThrough({ highWaterMark: READ_AHEAD, encoding: "utf8" }))) {
+    const lines: string[] = chunk.split("\n");
+    lines[0] = partial + lines[0];
+    partial = lines.pop() ?? "";
+    yield lines;
   }
-  yield partial;
+  yield [partial];
 }
 
 function lineReader(): (line: string) => CommandToCheck {
@@ -67,14 +69,13 @@ function lineReader(): (line: string) => CommandToCheck {
 }
 
 async function checkBatch(defaults: CheckOptions): Promise<void> {
-  const { checkCommand } = await import("../../guard/check.ts");
-  const caller = thisProcess();
+  const { openChecker } = await import("../../guard/check.ts");
   const read = lineReader();
   const reported = new Set<string>();
-  async function answer(line: string, number: number): Promise<object> {
+  async function answer(line: string, number: number, checker: ReturnType<typeof openChecker>): Promise<object> {
     try {
       const { command, cwd = defaults.cwd, shell = defaults.shell } = read(line);
-      const check = await checkCommand(caller, { command, cwd, shell });
+      const check = await checker({ command, cwd, shell });
       for (const { message } of check.problems) {
         if (!reported.has(message)) printError(message);
         reported.add(message);
@@ -87,11 +88,16 @@ async function checkBatch(defaults: CheckOptions): Promise<void> {
   }
 
   let number = 0;
-  for await (const line of readLines(process.stdin.setEncoding("utf8"))) {
-    number++;
-    // Trimming also takes off a byte order mark.
-    const text = line.trim();
-    if (text && !process.stdout.write(jsonLine(await answer(text, number)))) await once(process.stdout, "drain");
+  for await (const lines of readLines(process.stdin)) {
+    const checker = openChecker(thisProcess());
+    let answers = "";
+    for (const line of lines) {
+      number++;
+      // Trimming also takes off a byte order mark.
+      const text = line.trim();
+      if (text) answers += jsonLine(await answer(text, number, checker));
+    }
+    if (!process.stdout.write(answers)) await once(process.stdout, "drain");
   }
 }
 
