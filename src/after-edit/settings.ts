@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { isRestricted } from "../guard/windows.ts";
 import type { Caller } from "../store/caller.ts";
 import { errorMessage } from "../store/errors.ts";
-import { parseSettings } from "../store/settings-file.ts";
+import { parseSettings } from "../trust/settings.ts";
 import { readSubject } from "../trust/trust.ts";
 import { standingIn } from "../trust/workspace-file.ts";
 import { hasSettings, SETTINGS_FILE, settingsPath } from "./place.ts";
@@ -12,30 +12,24 @@ export const TOOL_IDS = ["prettier", "eslint", "ruff", "dotnet-format", "psscrip
 
 export type ToolId = (typeof TOOL_IDS)[number];
 
-const text = (what: string) => z.string(`must be ${what}`).check(z.regex(/\S/, `must be ${what}`));
+const text = z.string().check(z.regex(/\S/, "must not be empty"));
 
-const command = z.strictObject(
-  {
-    files: z.union([text("a glob"), z.array(text("a glob"))], "must be a glob or a list of globs"),
-    run: text("a command"),
-  },
-  'must have only "files" and "run"',
-);
+const command = z.strictObject({
+  files: z.union([text, z.array(text)], "must be a glob or a list of globs"),
+  run: text,
+});
 
 const tool = z.pipe(
-  z.string("must be text").check(z.trim(), z.toLowerCase()),
+  z.string().check(z.trim(), z.toLowerCase()),
   z.enum(TOOL_IDS, `must be one of ${TOOL_IDS.join(", ")}`),
 );
 
-const schema = z.strictObject(
-  {
-    tools: z._default(z.array(tool, "must be a list"), [...TOOL_IDS]),
-    commands: z._default(z.array(command, "must be a list"), []),
-    fix: z._default(z.boolean("must be true or false"), true),
-    timeoutSeconds: z._default(z.number("must be a number").check(z.positive("must be more than 0")), 90),
-  },
-  'must be an object with only "tools", "commands", "fix" and "timeoutSeconds"',
-);
+const schema = z.strictObject({
+  tools: z._default(z.array(tool), [...TOOL_IDS]),
+  commands: z._default(z.array(command), []),
+  fix: z._default(z.boolean(), true),
+  timeoutSeconds: z._default(z.number().check(z.positive("must be more than 0")), 90),
+});
 
 export type Settings = z.infer<typeof schema>;
 
@@ -49,13 +43,8 @@ export const STARTER = `{
 }
 `;
 
-export function parseAfterEdit(source: string): Settings {
-  try {
-    return parseSettings(source, schema);
-  } catch (cause) {
-    throw new Error(`${SETTINGS_FILE} cannot be used: ${errorMessage(cause)}.`, { cause });
-  }
-}
+export const parseAfterEdit = (source: string): Settings =>
+  parseSettings({ path: SETTINGS_FILE, text: source }, schema);
 
 export type AfterEdit =
   | { readonly state: "on"; readonly settings: Settings }

@@ -1,33 +1,29 @@
 // .agent/loop.json, as MaaawKit writes it.
 import * as z from "zod/mini";
-import { parseSettings } from "../store/settings-file.ts";
+import { parseSettings } from "../trust/settings.ts";
+import { LOOP_FILE } from "./place.ts";
 
 export const DEFAULT_ITERATIONS = 10;
 export const DEFAULT_TIMEOUT_SECONDS = 600;
 const DEFAULT_OUTPUT = 6000;
 const MOST_OUTPUT = 50_000;
 
-const A_NUMBER = "must be a number";
-
 const number = z.pipe(
   z.transform((value) => (typeof value === "string" && value.trim() !== "" ? Number(value) : value)),
-  z.number(A_NUMBER),
+  z.number(),
 );
 
 const positive = z.nullish(number.check(z.positive("must be more than 0")));
 
-const schema = z.object(
-  {
-    trusted: z.optional(z.unknown()),
-    oracle: z.string("must be a command").check(z.regex(/\S/, "must be a command")),
-    max_iterations: number,
-    timeout_seconds: positive,
-    max_output: positive,
-    goal: z.nullish(z.string("must be text")),
-    iteration: z.catch(number, 0),
-  },
-  "must be a JSON object",
-);
+const schema = z.object({
+  trusted: z.optional(z.unknown()),
+  oracle: z.string().check(z.regex(/\S/, "must be a command")),
+  max_iterations: number,
+  timeout_seconds: positive,
+  max_output: positive,
+  goal: z.nullish(z.string()),
+  iteration: z.catch(number, 0),
+});
 
 export interface Loop {
   /** The file says `"trusted": true`. That is needed, and earns nothing. */
@@ -42,9 +38,9 @@ export interface Loop {
   readonly maxOutput: number;
 }
 
-/** Throws a clause that names the fault and repeats nothing from the text. */
+/** The error names the fault and repeats nothing from the text. */
 export function parseLoop(text: string): Loop {
-  const file = parseSettings(text, schema);
+  const file = parseSettings({ path: LOOP_FILE, text }, schema);
   return {
     claimsTrust: file.trusted === true,
     oracle: file.oracle,

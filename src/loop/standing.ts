@@ -72,10 +72,7 @@ export async function loopStanding(caller: Caller, folder: string): Promise<Appr
     subject = readSubject(loopPath(folder));
     loop = parseLoop(subject.text);
   } catch (error) {
-    const fault = errorMessage(error)
-      .replace(`${loopPath(folder)} `, "it ")
-      .replace(/\.$/, "");
-    return { why: `${LOOP_FILE} cannot be used: ${fault}.`, cure: RECREATE };
+    return { why: errorMessage(error), cure: RECREATE };
   }
   if (!loop.claimsTrust) return { why: `${LOOP_FILE} does not say "trusted": true.`, cure: RECREATE };
   const standing = standingIn(caller, folder, subject);

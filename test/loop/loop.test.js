@@ -158,12 +158,12 @@ describe("the oracle does not run", () => {
   test.for([
     [loopFile({ trusted: "true" }), '"trusted": true'],
     [loopFile({ trusted: undefined }), '"trusted": true'],
-    [loopFile({ max_iterations: "many" }), '"max_iterations" must be a number'],
-    [loopFile({ oracle: " " }), '"oracle" must be a command'],
-    [loopFile().replace("{", '{"oracle":"true",'), "repeats a setting"],
+    [loopFile({ max_iterations: "many" }), "max_iterations must be of type number"],
+    [loopFile({ oracle: " " }), "oracle must be a command"],
+    [loopFile().replace("{", '{"oracle":"true",'), "repeats a field"],
     ["{\ntouch ran", "line 2 is not valid JSON"],
-    ["", '"oracle" must be a command'],
-    ["[]", "must be a JSON object"],
+    ["", "oracle must be of type string"],
+    ["[]", "must be of type object"],
   ])("from the approved file %j", async ([text, why]) => {
     const box = project({ unsaved: { [FILE]: text } });
     await box.trust(FILE);
