@@ -11,6 +11,9 @@ import { addInstallCommands } from "./commands/install.ts";
 import { addLogCommand } from "./commands/log.ts";
 import { addMcpCommand } from "./commands/mcp.ts";
 import { addLoopCommand } from "./commands/loop.ts";
+import { addHandoffCommand } from "./commands/handoff.ts";
+import { addMemoryCommand } from "./commands/memory.ts";
+import { addRulesCommand } from "./commands/rules.ts";
 import { addPauseCommand } from "./commands/pause.ts";
 import { addReviewCommand } from "./commands/review.ts";
 import { addScanCommand } from "./commands/scan.ts";
@@ -39,6 +42,9 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addMcpCommand,
   addLoopCommand,
   addAfterEditCommand,
+  addMemoryCommand,
+  addRulesCommand,
+  addHandoffCommand,
 ];
 
 function buildProgram(): Command {

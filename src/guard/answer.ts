@@ -87,9 +87,14 @@ async function answerCall(arrival: Arrival, tool: ToolCall): Promise<Outcome> {
   const isUnchecked = findings.length > 0 && findings.every(({ rule }) => rule === "check.incomplete");
   if (isUnchecked && (await isEngineBroken(caller, conversation))) return PASS;
 
+  const remembers =
+    tool.remembers !== undefined ||
+    (verdict.decision === "ask" && findings.some(({ rule }) => rule === "agent.memory"));
   const isPlain = findings.length === 0 && !atRisk;
-  const mayObject = findings.length > 0 || atRisk?.onlyCopy;
+  const mayObject = findings.length > 0 || atRisk?.onlyCopy || remembers;
   if (mayObject && (await import("../setup/switch.ts")).isSwitchedOff(caller, arrival.registered)) return PASS;
+  const taken = remembers && (await (await import("./remembering.ts")).takeMemory(call, verdict));
+  if (taken) return taken;
   const outcome = isPlain ? PASS : await (await import("./settle.ts")).settle(call, verdict);
   if (outcome.kind === "declined" || isStaged(conversation.id)) return outcome;
   if (isPlain) await ifPossible(() => countAllow(caller, conversation.host));
@@ -111,6 +116,20 @@ async function beforeDeadline(deadline: number, work: Promise<Outcome>, late: Ou
   }
 }
 
+async function answerStart(arrival: Arrival): Promise<Outcome> {
+  const stay = await arrive(arrival, true);
+  if (!stay) return DECLINED;
+  if (isStaged(arrival.conversation.id)) return PASS;
+  const { forgetSessions, greet } = await import("./opening.ts");
+  await ifPossible(() => forgetSessions(arrival.caller));
+  return greet(stay.scene, arrival.options.doNotWait);
+}
+
+async function answerEnd({ caller, conversation }: Arrival): Promise<Outcome> {
+  await ifPossible(async () => (await import("./opening.ts")).forgetSessions(caller, conversation.id));
+  return PASS;
+}
+
 function answerEvent(event: HookEvent & { conversation: Conversation }, arrival: Arrival): Promise<Outcome> | Outcome {
   const { caller, conversation, deadline } = arrival;
   if (event.kind === "before-tool") {
@@ -119,11 +138,9 @@ function answerEvent(event: HookEvent & { conversation: Conversation }, arrival:
   }
   if (event.kind === "stop" || event.kind === "after-edit") return answerWithChecks(event, arrival);
   if (event.kind === "other") return PASS;
+  if (event.kind === "conversation-end") return answerEnd(arrival);
   // A start that fails is made up for by the first call.
-  const work = arrive(arrival, true).then(
-    (stay) => (stay ? PASS : DECLINED),
-    () => PASS,
-  );
+  const work = answerStart(arrival).catch(() => PASS);
   return beforeDeadline(deadline, work, PASS);
 }
 

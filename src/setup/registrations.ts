@@ -39,7 +39,8 @@ const TIMEOUT_S = 900;
 /** The longest that is reported to work there. */
 const ANTIGRAVITY_TIMEOUT_S = 120;
 
-const CLAUDE_EVENTS = { "before-tool": "PreToolUse", "after-tool": "PostToolUse", start: "SessionStart", stop: "Stop" };
+const COMMON_EVENTS = { "before-tool": "PreToolUse", "after-tool": "PostToolUse", start: "SessionStart", stop: "Stop" };
+const CLAUDE_EVENTS = { ...COMMON_EVENTS, stop: "Stop SessionEnd" };
 
 export const isAboutTool = (moment: Moment): boolean => moment.endsWith("-tool");
 
@@ -67,7 +68,7 @@ export function registrationOf(host: HostId, caller: Caller): Registration {
       return {
         path,
         section: "belay",
-        entries: entries(CLAUDE_EVENTS, isAboutTool),
+        entries: entries(COMMON_EVENTS, isAboutTool),
         handler: (at) => ({ type: "command", command: command(at, sourced, relative), timeout: ANTIGRAVITY_TIMEOUT_S }),
       };
     }
@@ -103,7 +104,7 @@ export function registrationOf(host: HostId, caller: Caller): Registration {
         section: "hooks",
         versioned: true,
         entries: entries(
-          { "before-tool": "preToolUse", "after-tool": "postToolUse", start: "sessionStart", stop: "stop" },
+          { "before-tool": "preToolUse", "after-tool": "postToolUse", start: "sessionStart", stop: "stop sessionEnd" },
           never,
         ),
         // By itself it sends an agent back only five times.
@@ -125,7 +126,12 @@ export function registrationOf(host: HostId, caller: Caller): Registration {
         path: join(folder(".", caller.env.GEMINI_CLI_HOME), ".gemini", "settings.json"),
         section: "hooks",
         entries: entries(
-          { "before-tool": "BeforeTool", "after-tool": "AfterTool", start: "SessionStart", stop: "AfterAgent" },
+          {
+            "before-tool": "BeforeTool",
+            "after-tool": "AfterTool",
+            start: "SessionStart",
+            stop: "AfterAgent SessionEnd",
+          },
           always,
         ),
         // Milliseconds here.

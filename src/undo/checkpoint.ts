@@ -1,3 +1,4 @@
+import { isUnapprovedMemory } from "../memory/files.ts";
 import { sha256 } from "../store/hash.ts";
 import { Budget, MEGABYTE } from "./budget.ts";
 import { capture, parentsOf } from "./capture.ts";
@@ -99,7 +100,10 @@ export async function takeCheckpoint(scope: UndoScope, request: CheckpointReques
   const job = startJob(scope, new Budget(deadline, mostBytes));
   using draft = beginSnapshot(job);
   const { unsaved, indexes, ...known } = await takeStock(startJob(scope, new Budget(listingEnds, mostBytes)));
-  const saved = await saveWhatFits(job, unsaved.found, previous && contentsOf(scope.caller, previous));
+  const keepable = unsaved.found.filter(
+    ({ path, stats }) => !stats?.isFile() || !isUnapprovedMemory(scope.caller, scope.workspace, path),
+  );
+  const saved = await saveWhatFits(job, keepable, previous && contentsOf(scope.caller, previous));
   const entries = [...saved.values()];
   const leftOut = [...unsaved.buildOutput, ...unsaved.found.flatMap(({ path }) => (saved.has(path) ? [] : [path]))];
   const baseline = { ...known, leftOut, stamps: stampsOf(unsaved.found, startedAt) };

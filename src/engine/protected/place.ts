@@ -14,8 +14,13 @@ export interface Place {
   readonly locations: readonly Location[];
 }
 
+/** Gemini CLI keeps what it remembers of a project inside its scratch folder. */
+const KEPT_IN_SCRATCH = /\/\.gemini\/tmp\/[^/]+\/memory\//;
+
 export function placeOf(path: string, real: string, moment: Moment): Place {
-  const names = namesOf(path, real, moment).filter((name) => regionOf(name, moment.situation).zone !== "disposable");
+  const names = namesOf(path, real, moment).filter(
+    (name) => regionOf(name, moment.situation).zone !== "disposable" || KEPT_IN_SCRATCH.test(name),
+  );
   return { names, locations: locationsOf(names, moment) };
 }
 

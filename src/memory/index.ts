@@ -1,0 +1,12 @@
+export { statement } from "./advisory.ts";
+export { approvedRecords } from "./catalog.ts";
+export { buildDigest } from "./digest.ts";
+export { MEMORY_MODES, readMemoryMode, setMemoryMode, type MemoryMode } from "./mode.ts";
+export { comparisonsOf, findPending, listPending, refreshPending, warningsOf, type Pending } from "./pending.ts";
+export { memoryScope, type MemoryScope } from "./places.ts";
+export { proposeHandoff, proposeRecord, type Author, type Draft, type Proposed } from "./propose.ts";
+export { recall, recalledText, recallHandoff } from "./recall.ts";
+export type { KnownRecord } from "./record.ts";
+export { acceptPending, rejectionOf, rejectPending } from "./review.ts";
+export { readTuning } from "./tuning.ts";
+export { deservesPromotion, keepUp, UPKEEP, type Upkeep } from "./upkeep.ts";
