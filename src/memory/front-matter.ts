@@ -24,4 +24,4 @@ export function readPage(text: string): Page {
 }
 
 export const writePage = (head: Document, body: string): string =>
-  `---\n${head.toString({ lineWidth: 0, flowCollectionPadding: false, singleQuote: true })}---\n${body}`;
+  `---\n${head.toString({ lineWidth: 0, blockQuote: false, flowCollectionPadding: false, singleQuote: true })}---\n${body}`;

@@ -34,7 +34,10 @@ const quotedDay = (time: number): Scalar => Object.assign(new Scalar(dayOf(time)
 
 export function formatRecord({ body, confirmedAt, ...fields }: MemoryRecord, source: string): string {
   const dates = { created: quotedDay(confirmedAt), lastConfirmed: quotedDay(confirmedAt) };
-  return writePage(new Document({ ...fields, ...dates, hits: 0, source }), `\n${body}\n`);
+  return writePage(
+    new Document({ ...fields, ...dates, hits: 0, source }, { aliasDuplicateObjects: false }),
+    `\n${body}\n`,
+  );
 }
 
 export type Amendment = Partial<Pick<MemoryRecord, "status" | "confirmedAt">>;

@@ -40,7 +40,7 @@ describe("formats", () => {
     expect(parseMemory(FILE, text)).toEqual({ records: [], problem: expect.stringContaining(cause) });
   });
 
-  test("any record that Belay writes reads back the same, and any text can be parsed", () => {
+  test("any record that Belay writes reads back the same, and any text can be parsed", async () => {
     const text = fc.string({ unit: fc.constantFrom(..."a -:#'\"\n[é!&*", "---", "\n---\n"), minLength: 1 });
     const property = fc.property(text, text, fc.array(text), (title, body, tags) => {
       const fixed = { id: "mem_aaaa", type: "lesson", confidence: "low", status: "active", confirmedAt: 0 };
@@ -48,7 +48,7 @@ describe("formats", () => {
       expect(parseMemory(FILE, formatRecord(written, title))).toEqual({ records: [written] });
       expect(parseMemory(FILE, `---\n${title}\n---\n${body}`).records.length).toBeLessThan(2);
     });
-    fc.assert(property, { seed: 6, numRuns: 200 });
+    await fc.assert(property, { seed: 6, numRuns: 200 });
   });
 
   test("AG Kit's and Anima's files work as they are", async () => {

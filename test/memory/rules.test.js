@@ -90,12 +90,12 @@ test("leaves alone a link, an import and a file with broken markers", async () =
   });
 });
 
-test("whatever the text and the rules, the text stays and a second sync changes nothing", () => {
+test("whatever the text and the rules, the text stays and a second sync changes nothing", async () => {
   const pieces = (...more) => fc.string({ unit: fc.constantFrom("a", " ", "\n", "\r\n", "<!--", ...more) });
   const property = fc.property(pieces(), pieces("\n<!-- belay:end -->\n", "\n```"), (text, rules) => {
     const once = withBlock(text, defuse(rules));
     expect(once.startsWith(text)).toBe(true);
     expect(withBlock(once, defuse(rules))).toBe(once);
   });
-  fc.assert(property, { seed: 6, numRuns: 300 });
+  await fc.assert(property, { seed: 6, numRuns: 300 });
 });

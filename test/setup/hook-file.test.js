@@ -81,7 +81,14 @@ test("entries take the file's own indentation, after the neighbours and their co
 
 test("of two equal keys, the one that hosts read gets the entries", () => {
   const added = addEntries('{"hooks": {}, "hooks": {"Other": []}}', claude);
-  expect(Object.keys(JSON.parse(added).hooks)).toEqual(["Other", "PreToolUse", "PostToolUse", "SessionStart", "Stop"]);
+  expect(Object.keys(JSON.parse(added).hooks)).toEqual([
+    "Other",
+    "PreToolUse",
+    "PostToolUse",
+    "SessionStart",
+    "Stop",
+    "SessionEnd",
+  ]);
 });
 
 test("a changed entry is mended where it stands, and a doubled one is dropped", () => {

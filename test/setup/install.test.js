@@ -158,6 +158,7 @@ test("what is registered never changes, since a change voids Codex's approval", 
     PostToolUse: [{ matcher: "*", hooks: hooks("after-tool") }],
     SessionStart: [{ hooks: hooks("start") }],
     Stop: [{ hooks: hooks("stop") }],
+    SessionEnd: [{ hooks: hooks("stop") }],
   });
 });
 
