@@ -2,6 +2,7 @@
 import { below, isWithin, join } from "../engine/paths.ts";
 import { counted } from "../engine/loss/describe.ts";
 import { isRestricted } from "../guard/windows.ts";
+import { describeLoop } from "../loop/status.ts";
 import { diskFacts, openGit } from "../workspace/index.ts";
 import { advisoryBlock, CHARACTERS_PER_TOKEN, fitting, gist, recordLine } from "./advisory.ts";
 import { approvedRecords } from "./catalog.ts";
@@ -61,13 +62,14 @@ async function handoffLines(scope: MemoryScope): Promise<string[]> {
 export async function buildDigest(scope: MemoryScope, quickly = false, sharers = 1): Promise<string | undefined> {
   if (isRestricted(scope.caller, scope.root)) return "";
   const isOff = readMemoryMode(scope) === "off";
-  const [branch, records, handoff] = await Promise.all([
+  const [branch, loop, records, handoff] = await Promise.all([
     branchState(scope),
+    describeLoop(scope.caller, scope.root),
     isOff ? [] : approvedRecords(scope, quickly),
     isOff ? [] : handoffLines(scope),
   ]);
   if (!records) return undefined;
-  const state = [...handoff];
+  const state = [...(loop ? [`Loop: ${gist(loop, 600)}`] : []), ...handoff];
   const frame = [...branch.lines, ...state];
   const budget = Math.min(readTuning(scope).digestTokenBudget * CHARACTERS_PER_TOKEN, MOST_CHARACTERS / sharers);
   const room = budget - advisoryBlock([...frame, HEADING]).length;
