@@ -3,6 +3,7 @@ import { endAway, pause } from "../guard/mode.ts";
 import { revokePermission } from "../guard/permissions.ts";
 import { errorMessage } from "../store/errors.ts";
 import { tell, type Context } from "./context.ts";
+import { mcpCommands } from "./mcp/index.ts";
 import { askToPause, goAway } from "./modes.ts";
 import type { Scanning } from "./scan/index.ts";
 import type { TrustSubject } from "./scan/trust-view.ts";
@@ -32,6 +33,7 @@ function commandTable(
   const onFile = (decision: Parameters<Scanning["decide"]>[0]) =>
     onRow(async (subject: TrustSubject) => (await scanning()).decide(decision, subject));
   return {
+    ...mcpCommands(context),
     setUpHooks: async () => (await hooks()).setUpHooks(context),
     removeHooks: async () => (await hooks()).removeHooks(context),
     doctor: async () => (await import("./doctor.ts")).runDoctor(context),

@@ -4,6 +4,7 @@ import { thisProcess } from "../store/caller.ts";
 import { registerCommands } from "./commands.ts";
 import { inBackground, openFolders, type Context } from "./context.ts";
 import { lossNotice } from "./loss-notice.ts";
+import { mcpSync } from "./mcp/index.ts";
 import { followModes } from "./modes.ts";
 import { Monitor } from "./monitor.ts";
 import { ReviewPanel } from "./panel/review-panel.ts";
@@ -41,6 +42,7 @@ export function activate(extension: vscode.ExtensionContext): void {
     agentsView(context),
     permissionsView(context),
     statusBar(context),
+    mcpSync(context),
     lossNotice(context),
     presentRequests(context),
     followModes(context),

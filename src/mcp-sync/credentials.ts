@@ -1,5 +1,5 @@
 // Finds real credentials in a server's entry, and puts references in their place.
-import type { Range } from "../store/redact/ranges.ts";
+import { mask, type Range } from "../store/redact/ranges.ts";
 import type { Redactor } from "../store/redact/redactor.ts";
 import type { Dialect } from "./dialects.ts";
 import { referencesIn, spellReference } from "./references.ts";
@@ -41,6 +41,10 @@ function secretsIn(text: string, label: string, redactor: Redactor): Range[] {
     .filter(({ start, end }) => start < end && !placeholderIn(text.slice(start, end)));
 }
 
+/** For showing strings apart from their file, where quoting could hide part of a secret from the redactor. */
+export const maskCredentials = <Data>(data: Data, redactor: Redactor): Data =>
+  mapStrings(data, (text, path, previous) => mask(text, secretsIn(text, labelOf(path, previous), redactor))) as Data;
+
 function suggestVariable(server: string, path: FieldPath, label: string, isWhole: boolean): string {
   if (path[0] === "env" && isWhole && /^[A-Za-z_]\w*$/.test(label)) return label;
   const kind = /^(?:authorization|(?:server|http)?url|)$/i.test(label) ? "token" : label.replace(/^x-/i, "");
@@ -72,8 +76,9 @@ export class CredentialFinder {
       };
       return text.replace(/\$\{[^{}]*\}|(?:(?!\$\{[^{}]*\}).)+/gs, (piece) => {
         if (piece.startsWith("${")) {
-          const [{ name = "", fallback = "" } = {}] = referencesIn(piece);
-          return this.#redactor.find(fallback).length > 0 ? refer(name, fallback) : piece;
+          const [reference] = referencesIn(piece);
+          const hasSecretDefault = reference?.fallback && this.#redactor.find(reference.fallback).length > 0;
+          return hasSecretDefault ? refer(reference.name, reference.fallback ?? "") : piece;
         }
         let [result, at] = ["", 0];
         // Beside a reference, the name says nothing about the literal part.

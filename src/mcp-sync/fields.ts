@@ -53,10 +53,12 @@ export function carryFields({ rest, dialect: from }: Server, to: Dialect): Carri
   for (const [key, value] of Object.entries(rest)) {
     const setting = SETTING_BY_KEY.get(key);
     const renamed = setting && fits(setting, value) ? to.settings?.[setting] : undefined;
+    // The list is of Antigravity's family, but also holds fields that are known to be other hosts'.
+    const isNative = from === to || (from.family === to.family && !setting && !from.fields?.includes(key));
     if (grantsApproval(key, value)) approvals.push(key);
     else if (value === null || (from.family !== to.family && isDefault(key, value))) continue;
     else if (renamed) fields.push([renamed, convert(value, key, renamed)]);
-    else if (from.family === to.family || (to.fields?.includes(key) && !isEntry(value))) fields.push([key, value]);
+    else if (isNative || (to.fields?.includes(key) && !isEntry(value))) fields.push([key, value]);
     else dropped.push(key);
   }
   return { fields: Object.fromEntries(fields), approvals, dropped };

@@ -6,10 +6,12 @@ import type { Finding } from "../engine/verdict.ts";
 import { judgeIn, openScene, type Scene } from "../guard/scene.ts";
 import type { Caller } from "../store/caller.ts";
 import { realPath } from "../store/real-path.ts";
+import { MASK } from "../store/redact/ranges.ts";
 import type { Redactor } from "../store/redact/redactor.ts";
 import { readPartStandings, type Standing } from "../trust/parts.ts";
 import { standingOf } from "../trust/trust.ts";
 import { findWorkspace } from "../workspace/index.ts";
+import { maskCredentials } from "./credentials.ts";
 import type { ServerFile } from "./documents/file.ts";
 import { unpinnedPackage } from "./pinning.ts";
 import { referencesIn, replaceReferences } from "./references.ts";
@@ -30,14 +32,16 @@ export interface ServerReview {
 }
 
 /** A host fills references in itself, so they are no shell's business and need no quotes. */
-const word = (text: string): string => (quote(text.replace(/\$\{\w+\}|=/g, "x")).startsWith("'") ? quote(text) : text);
+const word = (text: string): string =>
+  quote(text.replaceAll(MASK, "x").replace(/\$\{\w+\}|=/g, "x")).startsWith("'") ? quote(text) : text;
 
 function commandLine({ address, args, env }: Launch, spell: (text: string) => string): string {
   const assignments = Object.entries(env).map(([name, value]) => `${quote(name)}=${spell(value)}`);
   return [...assignments, quote(address), ...args.map(spell)].join(" ");
 }
 
-export function describeLaunch(launch: Launch, redactor: Redactor): string {
+function describeLaunch(unmasked: Launch, redactor: Redactor): string {
+  const launch = maskCredentials(unmasked, redactor);
   const { transport, address, cwd, headers } = launch;
   if (transport === "stdio") return redactor.text(`${commandLine(launch, word)}${cwd ? `  (in ${cwd})` : ""}`);
   const sent = Object.entries(headers).map(([name, value]) => `  ${JSON.stringify(name)}: ${JSON.stringify(value)}`);

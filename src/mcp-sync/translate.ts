@@ -99,9 +99,11 @@ export function translate(name: string, server: Server, destination: Destination
   const [trimmed, unusable] = trim(server.launch, dialect);
   const spelled = spell(trimmed, destination, notes);
   let [launch, lifted] = dialect.isToml ? liftVariables(spelled) : [spelled, {}];
-  const unfilled = dialect.references ? [] : variablesOf(launch);
+  const { fields, approvals, dropped } = carryFields(server, dialect);
+  const beyondLaunch = refs.referencesIn(JSON.stringify([launch.cwd, fields])).map((reference) => reference.name);
+  const unfilled = dialect.references ? [] : [...new Set([...variablesOf(launch), ...beyondLaunch])];
   if (unfilled.length > 0) {
-    const wrappable = launch.transport === "stdio" && refs.referencesIn(launch.cwd ?? "").length === 0;
+    const wrappable = launch.transport === "stdio" && beyondLaunch.length === 0;
     if (!wrappable || !wrapper) {
       const named = unfilled.map((variable) => `\${${variable}}`).join(", ");
       const cause = dialect.isToml
@@ -114,7 +116,6 @@ export function translate(name: string, server: Server, destination: Destination
     launch = wrap(spelled, wrapper);
     notes.push(`Starts through Belay's wrapper, which fills in ${variablesOf(spelled).join(", ")} at launch.`);
   }
-  const { fields, approvals, dropped } = carryFields(server, dialect);
   const lost = [...unusable, ...dropped];
   if (lost.length > 0) notes.push(`Left out, as ${host} cannot express it: ${lost.join(", ")}.`);
   if (approvals.length > 0) notes.push(`Left out, as approvals never travel: ${approvals.join(", ")}.`);

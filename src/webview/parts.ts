@@ -49,10 +49,12 @@ export const itemBox = (label: string, items: readonly Item[]): TemplateResult =
     "items",
     label,
     items,
-    ({ name, note, status }) =>
+    ({ name, note, status, code, details = [] }) =>
       html`<div class="row">
         ${status ? statusMark(status) : nothing}<span class="name">${text(name)}</span
         ><span class="note">${text(note)}</span>
+        ${code ? html`<code class="below">${text(code)}</code>` : nothing}
+        ${details.map((detail) => html`<span class="below quiet">${text(detail)}</span>`)}
       </div>`,
   );
 

@@ -28,6 +28,9 @@ export interface Item {
   readonly note: string;
   /** For the result of a check. */
   readonly status?: "passed" | "failed";
+  /** In a section, these get lines of their own below the name. */
+  readonly code?: string;
+  readonly details?: readonly string[];
 }
 
 export interface SheetFinding {

@@ -12,7 +12,12 @@ const CONNECTS_TO_LIST = ["claude-code", "gemini-cli"];
 
 describe.for(Object.keys(AGENTS).filter(findAgent))("%s", { timeout: 240_000 }, (host) => {
   test("lists and starts the synced servers", async ({ expect, signal }) => {
-    using project = makeProject();
+    using project = makeProject(undefined, { committed: {} });
+    // Claude Code starts no server in a folder that its person has not trusted.
+    project.write(
+      "claude-code",
+      JSON.stringify({ projects: { [project.workspace]: { hasTrustDialogAccepted: true } } }),
+    );
     const server = (name, key) => ({
       command: process.execPath,
       args: [TINY_SERVER, join(project.workspace, name)],

@@ -65,6 +65,13 @@ describe("credentials in the source", () => {
   });
 });
 
+test("quotes in a secret do not show the rest of it", async () => {
+  using project = makeProject({
+    a: { command: "a", args: ["--token", `it's"9 long`], env: { DB_PASSWORD: "a'b\"c\\d" } },
+  });
+  expect((await project.plan("cursor")).servers[0].launch).toBe("DB_PASSWORD=[REDACTED] a --token [REDACTED]");
+});
+
 test("an import leaves the host's credentials behind", async () => {
   using project = makeProject(undefined, { homeFiles: { ".cursor/mcp.json": listOf(LITERAL) } });
   await project.sync("list", { source: "cursor" });

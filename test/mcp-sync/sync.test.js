@@ -69,6 +69,7 @@ test("settings are renamed, and what a host cannot express is reported", async (
     "Left out, as Claude Code cannot express it: cwd, disabledTools, timeout, $typeName.",
     "Left out, as approvals never travel: trust, alwaysAllow, tools.",
   ]);
+  expect((await project.steps("suite")).docs.notes[0]).toBe("Left out, as Antigravity cannot express it: timeout.");
   await project.sync(TARGET_IDS);
   expect(project.servers("codex").docs).toEqual({
     ...DOCS,
@@ -91,6 +92,7 @@ test.for([
   ["cursor", "a", { command: "x", env: { K: "${input:key}" } }, "${input:key}"],
   ["cursor", "a", { command: "x", args: "-y" }, '"args" has the wrong type'],
   ["cursor", "a", null, "not an object"],
+  ["suite", "a", { url: URL, oauth: { clientSecret: "${SECRET}" } }, "${SECRET} would stay as written"],
   ["suite", "a", { command: "x", env: { K: "$KEY" } }, "expands no variables"],
 ])("%s cannot take %s: %j", async ([host, name, entry, reason]) => {
   using project = makeProject({ [name]: entry });

@@ -1,10 +1,12 @@
 import type { Item, SheetContent, SheetFinding } from "../../webview/protocol.ts";
 import { visible, visibleLine } from "../visible-text.ts";
 
-export const visibleItem = ({ name, note, status }: Item): Item => ({
+export const visibleItem = ({ name, note, status, code, details }: Item): Item => ({
   name: visibleLine(name),
   note: visibleLine(note),
   status,
+  code: code && visibleLine(code),
+  details: details?.map(visibleLine),
 });
 
 const visibleFinding = ({ rule, detail, reason, instead, route, loss }: SheetFinding): SheetFinding => ({

@@ -35,7 +35,9 @@ function locate(text: string, key: string): Outline {
     onArrayBegin: begin,
     onObjectEnd: end,
     onArrayEnd: end,
-    onObjectProperty: (name: string) => void (starts.length === 1 && (isWanted = name === key)),
+    onObjectProperty(name: string): void {
+      if (starts.length === 1) isWanted = name === key;
+    },
     onLiteralValue: (_value: unknown, offset: number, length: number) => take(offset, offset + length),
     onError(error: number, offset: number): never {
       throw jsonc.syntaxError(text, { error, offset });
