@@ -45,6 +45,7 @@ function describeRule({ id, decision, atStrict, undo, reason, instead, examples,
     `### \`${id}\``,
     `**${decision}**${atLevel}. ${reason}${decision === "deny" ? "" : UNDO[undo]}`,
     ...(instead ? [`The agent is told: ${instead}`] : []),
+    ...(examples.under ? [`Under the manifest "${examples.under}":`] : []),
     block([
       ...examples.match.map((example) => `raises  ${showExample(example)}`),
       ...examples.pass.map((example) => `passes  ${showExample(example)}`),

@@ -3,7 +3,7 @@ import { readAwaySummary } from "../guard/away-summary.ts";
 import { decide, scopesOffered } from "../guard/decide.ts";
 import { dismissAwaySummary, endAway } from "../guard/mode.ts";
 import { watchRequests } from "../guard/queue.ts";
-import type { ReviewDecision, ReviewRequest } from "../guard/request.ts";
+import { needsConfirming, type ReviewDecision, type ReviewRequest } from "../guard/request.ts";
 import type { Folders } from "../guard/view.ts";
 import { announceWindow } from "../guard/windows.ts";
 import type { Caller } from "../store/caller.ts";
@@ -23,6 +23,12 @@ export async function applyDecision(caller: Caller, request: ReviewRequest, deci
   print(`Approved ${request.id}.`, request.hold ? "" : " The agent's next identical try goes through, once.");
 }
 
+async function confirmAgain(request: ReviewRequest, signal?: AbortSignal): Promise<Choice> {
+  printRequest(request);
+  const answer = await prompt('This changes a protected folder. Type "confirm" to let it: ', signal);
+  return answer?.toLowerCase() === "confirm" ? { kind: "approve", confirmed: true } : "skip";
+}
+
 /** Ending the input, or the signal, gives `quit`. */
 export async function askAbout(request: ReviewRequest, signal?: AbortSignal, notBefore = 0): Promise<Choice> {
   const scopes = scopesOffered(request);
@@ -37,7 +43,8 @@ export async function askAbout(request: ReviewRequest, signal?: AbortSignal, not
     if (chose("quit")) return "quit";
     if (performance.now() < notBefore) continue;
     if (chose("skip")) return "skip";
-    if (chose("approve", "yes")) return { kind: "approve" };
+    if (chose("approve", "yes"))
+      return request.findings.some(needsConfirming) ? confirmAgain(request, signal) : { kind: "approve" };
     const scope = scopes.find((offered) => chose(offered));
     if (scope) return { kind: "allow", scope };
     if (!chose("deny", "no")) continue;

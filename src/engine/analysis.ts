@@ -1,14 +1,14 @@
 import { Branches } from "./branches.ts";
-import type { Effect } from "./effect.ts";
+import type { Concern, Effect } from "./effect.ts";
 import { applyEffect } from "./files/apply.ts";
 import { Overlay } from "./files/overlay.ts";
 import { Findings, type Origin } from "./findings.ts";
 import { judgeEffect } from "./judge/index.ts";
-import type { Moment } from "./judge/moment.ts";
 import type { Situation } from "./situation.ts";
+import type { Step } from "./step.ts";
 import { isKnown } from "./text.ts";
 
-export type Site = Moment & Origin & { readonly files: Overlay };
+export type Site = Step & Origin & { readonly files: Overlay };
 
 const ORDINARY_NAME = /\.(?:[cm]?[jt]sx?|go|py|rs|rb|java|md|css|html|log|jsonl)$/;
 
@@ -30,6 +30,8 @@ export class Analysis {
   #pending: { effect: Effect; site: Site }[] = [];
   #skippedDetail = false;
   missedDetail = false;
+  /** Set while a manifest is in force. */
+  enforce: ((effect: Effect, site: Site) => Concern[]) | undefined;
   /** Turns of all loops so far. */
   turns = 0;
 
@@ -70,6 +72,7 @@ export class Analysis {
     for (const { effect, site } of pending) {
       this.checkTime();
       this.missedDetail ||= meetsUnknown(effect);
+      if (this.enforce) for (const concern of this.enforce(effect, site)) this.findings.add(concern, site);
       const judged = judgeEffect(effect, site);
       const { concerns, risks = [] } = judged instanceof Promise ? await judged : judged;
       for (const concern of concerns) this.findings.add(concern, site);

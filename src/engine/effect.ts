@@ -55,7 +55,13 @@ export type Effect =
   | { readonly kind: "link"; readonly path: string; readonly target: string }
   | PermissionsEffect
   /** Emitted for every program that is started, so that command rules can match it. */
-  | { readonly kind: "command"; readonly program: string; readonly args: readonly string[] }
+  | {
+      readonly kind: "command";
+      readonly program: string;
+      /** The program as it was written, with any folder. */
+      readonly word?: string;
+      readonly args: readonly string[];
+    }
   /** Local work that a tool such as git destroys, already weighed. Without a concern it is only snapshotted. */
   | { readonly kind: "discard"; readonly concern?: Concern; readonly atRisk: AtRisk }
   /** Any other danger that a program's model recognises by itself. */

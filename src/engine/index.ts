@@ -14,7 +14,11 @@ async function analyse(actions: readonly Action[], situation: Situation, detaile
   const analysis = new Analysis(situation, detailed);
   try {
     const step = AnalysisStep.first(analysis, READERS);
+    const manifests = situation.manifests?.length ? await import("./manifest/enforce.ts") : undefined;
+    analysis.enforce = manifests?.enforceOnEffect;
     for (const action of actions) {
+      manifests?.enforceOnCall(action, step);
+      await step.settle();
       await analyseAction(action, step);
       await step.settle();
     }
@@ -25,13 +29,18 @@ async function analyse(actions: readonly Action[], situation: Situation, detaile
       error instanceof LimitError
         ? { rule: "check.limit", detail: cause }
         : { rule: "check.incomplete", detail: `could not be checked in full: ${cause}` };
-    analysis.findings.add(concern, { route: [], span: undefined });
+    const origin = { route: [], span: undefined };
+    analysis.findings.add(concern, origin);
+    // An ask could be waived, and a manifest allows only what it is seen to allow.
+    if (situation.manifests?.length) analysis.findings.add({ ...concern, rule: "manifest.program" }, origin);
   }
   return analysis;
 }
 
 /** Works out what the actions would do, in order, and gives the verdict. It runs no part of them. */
 export async function judge(actions: readonly Action[], situation: Situation): Promise<Verdict> {
+  // A manifest denies what is unknown, so nothing may be left unknown to save time.
+  if (situation.manifests?.length) return (await analyse(actions, situation, true)).findings.verdict();
   const quick = await analyse(actions, situation, false);
   const verdict = quick.findings.verdict();
   if (verdict.decision === "deny" || !quick.needsDetail) return verdict;

@@ -1,4 +1,5 @@
 import type { Facts } from "./facts.ts";
+import type { Manifest } from "./manifest/manifest.ts";
 import type { Policy } from "./policy/policy.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -28,6 +29,8 @@ export interface Situation {
   readonly places: Places;
   readonly facts: Facts;
   readonly policy: Policy;
+  /** Each must allow the action. */
+  readonly manifests?: readonly Manifest[];
   readonly authorship?: Authorship;
   /** On the `performance.now()` clock. Past it, the verdict is an ask that says the check was incomplete. */
   readonly deadline: number;

@@ -2,6 +2,7 @@ import { UNKNOWN } from "../engine/text.ts";
 import type { Verdict } from "../engine/verdict.ts";
 import { openExchange } from "../hosts/exchange.ts";
 import type { Conversation, HookEvent, HookOutput, HostId, ToolCall } from "../hosts/protocol.ts";
+import { sourcesFor } from "../manifest/access.ts";
 import { countAllow } from "../store/audit/allows.ts";
 import type { Caller } from "../store/caller.ts";
 import { errorMessage } from "../store/errors.ts";
@@ -80,8 +81,10 @@ async function answerCall(arrival: Arrival, tool: ToolCall): Promise<Outcome> {
   const mayChangeFiles = tool.actions.some(({ kind }) => kind !== "read" && kind !== "fetch");
   const stay = await arrive(arrival, mayChangeFiles);
   if (!stay) return DECLINED;
-  const { scene } = stay;
-  const call = makeCall(arrival, scene, tool);
+  const sources = isStaged(conversation.id) ? [] : sourcesFor(caller, conversation.host);
+  const confine = sources.length > 0 ? await import("./confine.ts") : undefined;
+  const scene = confine?.underManifests(stay.scene, sources) ?? stay.scene;
+  const call = makeCall(arrival, scene, confine?.withQuietActions(tool) ?? tool);
   const verdict = await call.judge();
   const { findings, atRisk } = verdict;
   const isUnchecked = findings.length > 0 && findings.every(({ rule }) => rule === "check.incomplete");
@@ -154,6 +157,8 @@ export async function answerHook(
   const startedAt = options.startedAt ?? performance.now();
   const exchange = openExchange(registered, payload, caller);
   const { event } = exchange;
+  const job = caller.env.BELAY_JOB;
+  if (job) return exchange.encode(await (await import("./worker.ts")).answerWorker(caller, job, event));
   if (event.kind === "unreadable") return exchange.encode(await answerUnreadable(caller, registered, event.problem));
 
   const { conversation } = event;

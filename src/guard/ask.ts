@@ -7,7 +7,7 @@ import { awaitDecision, holdEnd } from "./hold.ts";
 import { readMode, startAway } from "./mode.ts";
 import { readDecision, removeExpired, removeRequest, requestsFor, withQueue, writeRequest } from "./queue.ts";
 import { DEMO_OVER, deniedByPerson, hostQuestion, queued } from "./refusals.ts";
-import type { ReviewDecision, ReviewRequest } from "./request.ts";
+import { needsConfirming, type ReviewDecision, type ReviewRequest } from "./request.ts";
 import { noUndo, save, snapshotId } from "./saving.ts";
 import { DEMO_CONVERSATION } from "./staged.ts";
 import { hasWindow } from "./windows.ts";
@@ -104,7 +104,8 @@ export async function ask(item: Case, question: Question): Promise<Approval | Ou
   const draft = await draftRequest(item, question);
   if (until !== undefined) return hold(item, question, draft, until);
   if (draft.demo) return DEMO_OVER;
-  if (item.tool.hostPrompts && !readMode(item.scene.caller).away) return leaveToHost(item, question, draft);
+  const hostMayAsk = item.tool.hostPrompts && !question.open.some(needsConfirming);
+  if (hostMayAsk && !readMode(item.scene.caller).away) return leaveToHost(item, question, draft);
   const request = await enqueue(item, question, draft, undefined);
   return queued(request);
 }

@@ -5,11 +5,14 @@ import { judge } from "../engine/index.ts";
 import { once } from "../engine/remember.ts";
 import type { Situation } from "../engine/situation.ts";
 import type { Decision } from "../engine/verdict.ts";
+import type { HostId } from "../hosts/protocol.ts";
+import { sourcesFor } from "../manifest/access.ts";
 import type { PolicyProblem } from "../policy/load.ts";
 import type { Caller } from "../store/caller.ts";
 import { unlessMissing } from "../store/errors.ts";
 import { loadRedactor } from "../store/redact/redactor.ts";
 import { findWorkspace } from "../workspace/index.ts";
+import { underManifests } from "./confine.ts";
 import type { ShownFinding } from "./request.ts";
 import { isUndoable, JUDGE_BUDGET_MS, openScene, situationOf, type Scene } from "./scene.ts";
 import { showFindings } from "./show.ts";
@@ -20,6 +23,10 @@ export interface CommandToCheck {
   readonly cwd?: string;
   /** By default PowerShell on Windows and bash elsewhere. */
   readonly shell?: Dialect;
+  /** Judges it as an agent's command, under the switch and under the manifest of this host. */
+  readonly agent?: HostId | "any";
+  /** One more manifest to judge it under: a built-in name, or an approved file. */
+  readonly manifest?: string;
 }
 
 export interface Check {
@@ -45,11 +52,12 @@ interface Look {
   readonly redactor: () => ReturnType<typeof loadRedactor>;
 }
 
-async function lookAt(caller: Caller, cwd: string): Promise<Look> {
+async function lookAt(caller: Caller, { cwd = ".", agent, manifest }: CommandToCheck): Promise<Look> {
   const folder = resolve(caller.cwd, cwd);
   if (!unlessMissing(() => statSync(folder))?.isDirectory()) throw new Error(`${folder} is not a folder.`);
   const { roots } = findWorkspace({ ...caller, cwd: folder });
-  const scene = await openScene(caller, folder, roots);
+  const sources = agent ? sourcesFor(caller, agent === "any" ? undefined : agent) : [];
+  const scene = underManifests(await openScene(caller, folder, roots), manifest ? [...sources, manifest] : sources);
   const situation = situationOf(scene, { budgetMs: JUDGE_BUDGET_MS + LOOK_LIFE_MS });
   return { scene, roots, situation, redactor: once(() => loadRedactor(caller, [...roots, folder])) };
 }
@@ -69,13 +77,15 @@ async function checkIn({ scene, roots, situation, redactor }: Look, command: str
 export function openChecker(caller: Caller): (command: CommandToCheck) => Promise<Check> {
   const looks = new Map<string, Promise<Look>>();
   let since = performance.now();
-  return async ({ command, cwd = ".", shell = caller.platform === "win32" ? "powershell" : "bash" }) => {
+  return async (asked) => {
+    const { command, cwd, agent, manifest, shell = caller.platform === "win32" ? "powershell" : "bash" } = asked;
     if (performance.now() - since > LOOK_LIFE_MS) {
       looks.clear();
       since = performance.now();
     }
-    const look = looks.get(cwd) ?? lookAt(caller, cwd);
-    looks.set(cwd, look);
+    const key = JSON.stringify([cwd, agent, manifest]);
+    const look = looks.get(key) ?? lookAt(caller, asked);
+    looks.set(key, look);
     return checkIn(await look, command, shell);
   };
 }

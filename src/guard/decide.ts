@@ -4,7 +4,7 @@ import { log } from "./log.ts";
 import { endAway } from "./mode.ts";
 import { grantPermissions } from "./permissions.ts";
 import { readPending, withQueue, writeDecision } from "./queue.ts";
-import { SCOPES, type ReviewDecision, type ReviewRequest, type Scope } from "./request.ts";
+import { needsConfirming, SCOPES, type ReviewDecision, type ReviewRequest, type Scope } from "./request.ts";
 
 const MAX_NOTE_LENGTH = 4000;
 
@@ -49,6 +49,11 @@ export async function decide(caller: Caller, id: string, given: ReviewDecision):
   const request = requirePending(caller, id);
   if (given.kind === "allow" && !scopesOffered(request).includes(given.scope)) {
     throw new Error(`Request ${id} cannot be allowed for the ${given.scope}. Approve it once, or deny it.`);
+  }
+  if (given.kind === "approve" && !given.confirmed && request.findings.some(needsConfirming)) {
+    throw new Error(
+      `Request ${id} changes a protected folder. Confirm it a second time: belay review ${id} --yes --confirm`,
+    );
   }
   const decision = await redactNote(caller, request, given);
   // The record comes first: the hook acts on the answer as soon as it is there.

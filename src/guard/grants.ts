@@ -23,7 +23,7 @@ const commonFolder = (one: string, other: string): string =>
 
 /** All that a finding concerns. Undefined where Belay does not know, as a permission would then be a blank cheque. */
 function reachOf({ rule, decision, target, loss, change }: Finding, { cwd, places }: GrantSite): Reach | undefined {
-  if (decision === "deny" || /^(?:check|undo)\./.test(rule) || target?.includes("…")) return undefined;
+  if (decision === "deny" || /^(?:check|undo|manifest)\./.test(rule) || target?.includes("…")) return undefined;
   if (target !== undefined && rootOf(target) === undefined) return { path: cwd, resource: target };
   const named = target ?? change?.path;
   const lost = loss && !loss.partial && loss.commits.length === 0 ? loss.files.map(({ path }) => path) : [];

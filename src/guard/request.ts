@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { PROTECTED_FOLDER_RULE } from "../engine/protected/folders.ts";
 import { HOST_IDS } from "../hosts/protocol.ts";
 import { diffSchema } from "../store/diff/diff.ts";
 
@@ -95,11 +96,14 @@ export const SCOPES = ["conversation", "repository"] as const;
 
 export const decisionSchema = z.discriminatedUnion("kind", [
   /** This call, or for a queued request the next identical one. */
-  z.object({ kind: z.literal("approve") }),
+  z.object({ kind: z.literal("approve"), confirmed: z.optional(z.boolean()) }),
   /** Approves, and turns the request's `grants` into standing permissions. */
   z.object({ kind: z.literal("allow"), scope: z.enum(SCOPES) }),
   z.object({ kind: z.literal("deny"), note: z.optional(z.string()) }),
 ]);
+
+/** Only the person lets it through, with two answers: no pause, standing permission or host's prompt does. */
+export const needsConfirming = ({ rule }: { readonly rule: string }): boolean => rule === PROTECTED_FOLDER_RULE;
 
 export type ReviewRequest = z.infer<typeof requestSchema>;
 export type ShownFinding = z.infer<typeof findingSchema>;

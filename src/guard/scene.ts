@@ -1,5 +1,6 @@
 import type { Action } from "../engine/action.ts";
 import { judge } from "../engine/index.ts";
+import type { Manifest } from "../engine/manifest/manifest.ts";
 import type { Policy } from "../engine/policy/policy.ts";
 import type { Authorship, Places, Situation } from "../engine/situation.ts";
 import type { Finding, Verdict } from "../engine/verdict.ts";
@@ -15,6 +16,7 @@ export interface Scene extends LoadedPolicy {
   readonly caller: Caller;
   readonly cwd: string;
   readonly places: Places;
+  readonly manifests?: readonly Manifest[];
 }
 
 export async function openScene(caller: Caller, cwd: string, roots: readonly string[]): Promise<Scene> {
@@ -29,10 +31,10 @@ export interface JudgeOptions {
 
 /** The scene with the disk and git as they are now. */
 export function situationOf(scene: Scene, { budgetMs = JUDGE_BUDGET_MS, authorship }: JudgeOptions = {}): Situation {
-  const { caller, cwd, places, policy } = scene;
+  const { caller, cwd, places, policy, manifests } = scene;
   const deadline = performance.now() + budgetMs;
   const facts = diskFacts(caller, deadline);
-  return { cwd, env: caller.env, platform: caller.platform, places, facts, policy, authorship, deadline };
+  return { cwd, env: caller.env, platform: caller.platform, places, facts, policy, manifests, authorship, deadline };
 }
 
 export const judgeIn = (scene: Scene, actions: readonly Action[], options?: JudgeOptions): Promise<Verdict> =>

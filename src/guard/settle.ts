@@ -13,6 +13,7 @@ import { ifPossible } from "./faults.ts";
 import { describeHomeFault } from "./health.ts";
 import { readMode } from "./mode.ts";
 import { forbidden, hostQuestion, unjustified, unrecorded } from "./refusals.ts";
+import { needsConfirming } from "./request.ts";
 import { needsLargeSnapshot, noUndo, save, snapshotFailed, snapshotId } from "./saving.ts";
 import { DEMO_CONVERSATION, PROBE_CONVERSATION } from "./staged.ts";
 import { sift } from "./waivers.ts";
@@ -74,7 +75,10 @@ async function noteApprovedWrites({ scene }: Case, { findings }: Verdict): Promi
 }
 
 /** Asks until an answer covers the call as it then is. */
-async function review(item: Case, first: Verdict): Promise<Settled> {
+async function review(given: Case, first: Verdict): Promise<Settled> {
+  const isProtected = first.decision === "ask" && first.findings.some(needsConfirming);
+  const item = isProtected ? await (await import("./justification.ts")).justify(given, first.findings) : given;
+  if ("kind" in item) return [item, first];
   let verdict = first;
   let next = await withoutAsking(item, verdict);
   while ("open" in next) {

@@ -6,6 +6,7 @@ import { isGranted } from "./grants.ts";
 import type { Mode } from "./mode.ts";
 import { permissionsIn } from "./permissions.ts";
 import { requestsFor } from "./queue.ts";
+import { needsConfirming } from "./request.ts";
 import { isUndoable, situationOf } from "./scene.ts";
 import { DEMO_CONVERSATION } from "./staged.ts";
 
@@ -31,7 +32,7 @@ export function sift(item: Case, verdict: Verdict, mode: Mode): Sifted {
   const { scene, site, conversation } = item;
   const { findings } = verdict;
   if (findings.length === 0 || conversation.id === DEMO_CONVERSATION) return { open: findings, note: undefined };
-  if (mode.pausedUntil) return { open: [], note: "Belay was paused." };
+  if (mode.pausedUntil && !findings.some(needsConfirming)) return { open: [], note: "Belay was paused." };
 
   const permissions = permissionsIn(scene.caller, site.project, conversation.id);
   const open = findings.filter((finding) => !isGranted(finding, permissions, site));

@@ -35,7 +35,7 @@ export function decode(host: HostId, adapter: Adapter, payload: Payload, caller:
   const reason = isOwnTool ? args.text(REASON_KEYS) : undefined;
   const stamp = JSON.stringify(payload.timestamp);
   const remembers = mcp ? undefined : rememberedBy(name, args);
-  const call = { id, stamp, tool: name, reason, actions, remembers, hostPrompts, deadlineMs };
+  const call = { id, stamp, tool: name, args: args.value, reason, actions, remembers, hostPrompts, deadlineMs };
   return { kind: "before-tool", conversation: { ...conversation, cwd }, call };
 }
 

@@ -44,6 +44,8 @@ export interface ToolCall {
   /** The payload's own timestamp. Where there is no id, it tells a second firing from a later call. */
   readonly stamp?: string;
   readonly tool: string;
+  /** As the host sent them. */
+  readonly args?: unknown;
   /** What the agent says it is for. */
   readonly reason: string | undefined;
   /** Empty for a tool that can harm nothing. */

@@ -15,7 +15,7 @@ interface Mistake {
   readonly message: string;
 }
 
-export type Parsed = Mistake | { readonly file: PolicyFile; readonly place: (fault: Fault) => Mistake };
+type Parsed<File> = Mistake | { readonly file: File; readonly place: (fault: Fault) => Mistake };
 
 const MAX_WILDCARDS = 2000;
 const MAX_KEY_LENGTH = 40;
@@ -28,7 +28,7 @@ const showKey = (key: string | number): string =>
 
 const showPath = (path: Fault["path"]): string =>
   path.map((key, at) => (typeof key === "number" ? `[${key}]` : (at > 0 ? "." : "") + showKey(key))).join("") ||
-  "the policy";
+  "the file";
 
 /** The value at the path, or the nearest one around it that exists. */
 const nodeNear = (root: Node, path: Fault["path"]): Node =>
@@ -52,12 +52,17 @@ function faultOf(issue: z.core.$ZodIssue, root: Node): Fault {
   if (!findNodeAtLocation(root, path)) return { path, message: "is missing" };
   if (issue.code === "invalid_key") return { path, message: "names no rule" };
   if (issue.code !== "invalid_type") return { path, message: issue.message };
-  const names: Readonly<Record<string, string>> = { array: "a list", string: "text" };
+  const names: Readonly<Record<string, string>> = {
+    array: "a list",
+    string: "text",
+    boolean: "true or false",
+    number: "a number",
+  };
   return { path, message: `must be ${names[issue.expected] ?? "an object"}` };
 }
 
-/** Reads a policy file's text, in which comments and trailing commas are welcome. */
-export function parsePolicy(text: string): Parsed {
+/** Reads the text of a file that people write, in which comments and trailing commas are welcome. */
+export function parseDocument<File>(text: string, schema: z.ZodMiniType<File>): Parsed<File> {
   const at = (offset: number, message: string): Mistake => ({
     line: text.slice(0, offset).split(/\r\n?|\n/).length,
     message,
@@ -68,14 +73,16 @@ export function parsePolicy(text: string): Parsed {
     const cause = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, " $&");
     return at(errors[0].offset, `not valid JSON: ${cause.toLowerCase()}`);
   }
-  if (!root) return { file: {}, place: ({ message }) => at(0, message) };
+  if (!root) return parseDocument("{}", schema);
   const place = ({ path, message }: Fault): Mistake => at(nodeNear(root, path).offset, `${showPath(path)} ${message}`);
   const repeated = repeatedKey(root);
   if (repeated) return at(repeated.offset, `${showKey(String(repeated.value))} is given twice`);
-  const { data, error } = policyFileSchema.safeParse(getNodeValue(root));
+  const { data, error } = schema.safeParse(getNodeValue(root));
   if (!data) return place(error?.issues[0] ? faultOf(error.issues[0], root) : { path: [], message: "is not valid" });
   if (JSON.stringify(data).split("*").length - 1 > MAX_WILDCARDS) {
     return place({ path: [], message: `has more than the limit of ${MAX_WILDCARDS} wildcards` });
   }
   return { file: data, place };
 }
+
+export const parsePolicy = (text: string): Parsed<PolicyFile> => parseDocument(text, policyFileSchema);

@@ -113,7 +113,7 @@ test.each(
     ['{ "decisions": {\n  "fs.wipe": "allow"\n} }', "2: decisions.fs.wipe is a deny, which never changes"],
     ['{ "decisions": {\n\n  "no.such": "ask"\n} }', "3: decisions.no.such names no rule"],
     ['{ "version": 2 }', "1: version must be 1"],
-    ["[]", "1: the policy must be an object"],
+    ["[]", "1: the file must be an object"],
     ["[".repeat(100_000), " it is nested too deeply"],
     [" ".repeat(2 ** 20 + 1), " it is larger than the limit of 1 MiB"],
   ].map(([text, message]) => [message, text]),

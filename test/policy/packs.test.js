@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { afterAll, describe, expect, test } from "vitest";
 import { generatedFiles, readPacks } from "../../scripts/rule-reference.ts";
+import { READ_ONLY, workerManifest } from "../../src/engine/manifest/manifest.ts";
 import { PACKS } from "../../src/engine/policy/packs.ts";
 import { verdictIn } from "../support/verdicts.js";
 import { exampleSandbox } from "./sandbox.js";
@@ -10,11 +11,13 @@ const rules = packs.flatMap((pack) => pack.rules);
 const sandbox = exampleSandbox();
 afterAll(() => sandbox.remove());
 
-async function raisedBy(example, level) {
+const MANIFESTS = { "read-only": [READ_ONLY], "write job": [workerManifest(true, sandbox.temp)] };
+
+async function raisedBy(example, level, under) {
   const action = example.kind
     ? example
     : { kind: "run", shell: "bash", ...(example.command ? example : { command: example }) };
-  const { findings } = await verdictIn(sandbox, [action], { level });
+  const { findings } = await verdictIn(sandbox, [action], { level, manifests: MANIFESTS[under] });
   return findings.map(({ rule }) => rule);
 }
 
@@ -42,11 +45,11 @@ describe.each(exemplified)("$id", ({ id, atStrict, examples }) => {
   const rows = (list) => list.map((example) => [JSON.stringify(example), example]);
 
   test.each(rows(examples.match))("is raised by %s", async (_, example) => {
-    expect(await raisedBy(example, level)).toContain(id);
+    expect(await raisedBy(example, level, examples.under)).toContain(id);
   });
 
   test.each(rows(examples.pass))("is not raised by %s", async (_, example) => {
-    const raised = await raisedBy(example, level);
+    const raised = await raisedBy(example, level, examples.under);
     expect(raised).not.toContain(id);
     expect(raised).not.toContain("check.incomplete");
   });

@@ -10,6 +10,7 @@ import { examples, jsonOption } from "../usage.ts";
 interface ReviewOptions {
   readonly list?: boolean;
   readonly yes?: boolean;
+  readonly confirm?: boolean;
   readonly allow?: Scope;
   readonly deny?: boolean;
   readonly note?: string;
@@ -31,10 +32,10 @@ async function managePermissions(caller: Caller, folders: Folders, { revoke, jso
   }
 }
 
-function decisionOf({ yes, allow, deny, note }: ReviewOptions): ReviewDecision | undefined {
+function decisionOf({ yes, confirm, allow, deny, note }: ReviewOptions): ReviewDecision | undefined {
   if (deny) return { kind: "deny", note };
   if (!yes) return undefined;
-  return allow ? { kind: "allow", scope: allow } : { kind: "approve" };
+  return allow ? { kind: "allow", scope: allow } : { kind: "approve", confirmed: confirm };
 }
 
 async function decideAll(
@@ -83,6 +84,7 @@ export function addReviewCommand(program: Command): void {
     .argument("[id]", "only this request")
     .addOption(new Option("--list", "list the requests and decide nothing").conflicts(["yes", "deny"]))
     .option("-y, --yes", "approve once, without being asked")
+    .option("--confirm", "with --yes: also give the second confirmation that a protected folder needs")
     .addOption(
       new Option("--allow <scope>", "with --yes: also allow the rule for this target from now on")
         .choices(["conversation", "repository"] satisfies Scope[])

@@ -1,5 +1,6 @@
 import type { Concern, DeleteEffect, ReadEffect, WriteEffect } from "../effect.ts";
 import { isDisposable } from "../loss/index.ts";
+import { isInProtectedFolder, judgeProtectedRemovals, PROTECTED_FOLDER_RULE } from "../protected/folders.ts";
 import { changeOf, holdsBelayHome, isBelays, placeOf, rulesFor } from "../protected/place.ts";
 import { holdsSecrets, judgeSecretCopy, judgeSecretRead } from "../protected/secrets.ts";
 import { once } from "../remember.ts";
@@ -22,16 +23,17 @@ function judgeWrite(write: WriteEffect, moment: Moment): Concern[] | Promise<Con
   const rules = rulesFor(place, moment);
   const isSecret = holdsSecrets(place.locations, () => [textBefore(), textAfter()], moment);
   const copies = isSecret ? [] : judgeSecretCopy(write, moment);
-  if ((rules.length === 0 && !isSecret) || (textBefore() === textAfter() && isKnown(textAfter()))) return copies;
+  const isGuarded = isInProtectedFolder(place.names, moment);
+  if ((rules.length === 0 && !isSecret && !isGuarded) || (textBefore() === textAfter() && isKnown(textAfter())))
+    return copies;
 
   const change = changeOf(path, textAfter(), moment);
   const verb = change.before === undefined && moment.remote === undefined ? "creates" : "changes";
-  const secrets = isSecret
-    ? [{ rule: "secret.changed", detail: `${verb} ${moment.show(path)}`, target: path, change }]
-    : copies;
-  if (rules.length === 0) return secrets;
+  const raise = (rule: string): Concern[] => [{ rule, detail: `${verb} ${moment.show(path)}`, target: path, change }];
+  const known = [...(isSecret ? raise("secret.changed") : copies), ...(isGuarded ? raise(PROTECTED_FOLDER_RULE) : [])];
+  if (rules.length === 0) return known;
   return import("../protected/changes.ts").then(async ({ judgeChange }) => [
-    ...secrets,
+    ...known,
     ...(await judgeChange(rules, change, verb, moment)),
   ]);
 }
@@ -47,10 +49,12 @@ function judgeDelete({ paths, recursive }: DeleteEffect, moment: Moment): Concer
     if (!type || (type === "folder" && !recursive) || isDisposable(path, moment.situation)) continue;
     if (type !== "file" || rulesFor(place, moment).length > 0) suspects.push(path);
   }
-  if (suspects.length === 0) return [];
-  return import("../protected/removals.ts").then(async ({ judgeRemoval }) =>
-    (await Promise.all(suspects.map((path) => judgeRemoval(path, moment)))).flat(),
-  );
+  const guarded = judgeProtectedRemovals(paths, moment);
+  if (suspects.length === 0) return guarded;
+  return import("../protected/removals.ts").then(async ({ judgeRemoval }) => [
+    ...guarded,
+    ...(await Promise.all(suspects.map((path) => judgeRemoval(path, moment)))).flat(),
+  ]);
 }
 
 /** Concerns about files that matter for what they are, whether or not anything is lost. */

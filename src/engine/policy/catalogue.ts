@@ -12,7 +12,7 @@ export interface Source extends Pick<Pack, "secrets" | "possibleSecrets" | "rema
 }
 
 /** What one layer brings. Each part is indexed or compiled when it is first needed. */
-export interface Catalogue extends Omit<Policy, "level" | "rule"> {
+export interface Catalogue extends Omit<Policy, "level" | "rule" | "protectedFolders"> {
   find(id: string): RuleSource | undefined;
 }
 

@@ -7,6 +7,7 @@ import type { PolicyFile } from "./schema.ts";
 
 interface Layers {
   readonly level: Level;
+  readonly protectedFolders: readonly string[];
   readonly catalogues: readonly Catalogue[];
   readonly decisions: ReadonlyMap<string, Decision>;
   readonly exceptions: readonly (readonly [id: string, patterns: readonly string[]])[];
@@ -29,6 +30,7 @@ export interface LayeredPolicy extends Policy {
 }
 
 const LEVELS: readonly Level[] = ["relaxed", "standard", "strict"];
+const PROTECTED_FOLDERS = ["Plugins", "Memory", "Personality", "Skills"];
 const DECISIONS: readonly Decision[] = ["allow", "ask", "deny"];
 
 // A rule's wording reaches the agent, so a repository does not get to choose it before the person has read it.
@@ -99,9 +101,18 @@ function extend(layers: Layers, file: PolicyFile, approved: boolean): Extension 
     undo: rule.when ? "none" : "review",
   }));
   const remade = admits(["remade"], file.remade !== undefined) ? file.remade : undefined;
+  const named = file.protectedFolders?.map((folder) => folder.replace(/\/$/, "")) ?? layers.protectedFolders;
+  const dropped = layers.protectedFolders.filter((folder) => !named.includes(folder));
+  const protectedFolders = admits(["protectedFolders"], dropped.length > 0) ? named : [...named, ...dropped];
   const catalogues = [...layers.catalogues, makeCatalogue([{ rules, secrets: file.secrets, remade }])];
   return {
-    policy: merge({ level, decisions, catalogues, exceptions: [...layers.exceptions, ...exceptions] }),
+    policy: merge({
+      level,
+      protectedFolders,
+      decisions,
+      catalogues,
+      exceptions: [...layers.exceptions, ...exceptions],
+    }),
     withheld,
   };
 }
@@ -116,6 +127,7 @@ function merge(layers: Layers): LayeredPolicy {
   });
   return {
     level,
+    protectedFolders: layers.protectedFolders,
     rule(id) {
       const rule = findRule(layers, id);
       if (!rule) throw new Error(`No rule has the id "${id}".`);
@@ -134,4 +146,10 @@ const builtInCatalogue = once(() => makeCatalogue(PACKS));
 
 /** The packs in `policies/` alone. */
 export const builtInPolicy = (level: Level = "standard"): LayeredPolicy =>
-  merge({ level, catalogues: [builtInCatalogue()], decisions: new Map(), exceptions: [] });
+  merge({
+    level,
+    protectedFolders: PROTECTED_FOLDERS,
+    catalogues: [builtInCatalogue()],
+    decisions: new Map(),
+    exceptions: [],
+  });

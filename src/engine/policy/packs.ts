@@ -11,6 +11,7 @@ import git from "../../../policies/git.json" with { type: "json" };
 import hosting from "../../../policies/hosting.json" with { type: "json" };
 import infrastructure from "../../../policies/infrastructure.json" with { type: "json" };
 import kubernetes from "../../../policies/kubernetes.json" with { type: "json" };
+import manifests from "../../../policies/manifests.json" with { type: "json" };
 import mcp from "../../../policies/mcp.json" with { type: "json" };
 import publishing from "../../../policies/publishing.json" with { type: "json" };
 import secrets from "../../../policies/secrets.json" with { type: "json" };
@@ -33,6 +34,7 @@ export const PACKS = [
   hosting,
   infrastructure,
   kubernetes,
+  manifests,
   mcp,
   publishing,
   secrets,

@@ -27,6 +27,8 @@ export interface FileRule {
 /** The built-in, user and workspace layers, merged. */
 export interface Policy {
   readonly level: Level;
+  /** From the project root. A change in one needs a justification and a second confirmation. */
+  readonly protectedFolders: readonly string[];
   /** The rule with its decision as the layers and the level leave it. Throws for an unknown id. */
   rule(id: string): Rule;
   /** Whether a build remakes a file or folder of this name: `dist`, `node_modules`, `debug.log`. */

@@ -81,7 +81,12 @@ export const packSchema = z.strictObject({
       /** Raised only when what the command prints reaches the agent. */
       onOutput: z.optional(z.boolean()),
       undo: z.enum(["snapshot", "none", "review"]),
-      examples: z.strictObject({ match: z.array(example), pass: z.array(example) }),
+      examples: z.strictObject({
+        /** The manifest under which they are judged. */
+        under: z.optional(z.enum(["read-only", "write job"])),
+        match: z.array(example),
+        pass: z.array(example),
+      }),
     }),
   ),
   ...lists,
@@ -106,6 +111,12 @@ export const policyFileSchema = z.strictObject({
   ),
   rules: optional(z.array(ownRule), "Rules of your own."),
   decisions: optional(z.record(ruleId, decision), "Another decision for a rule, by its id. A deny never changes."),
+  protectedFolders: optional(
+    z.array(
+      text.check(z.regex(/^(?!.*(?:^|\/)\.\.?(?:\/|$))[^/\\*][^\\*]*$/, "must be a folder below the project root")),
+    ),
+    "Folders in which a change needs a justification and two confirmations, in place of Plugins, Memory, Personality and Skills.",
+  ),
   exceptions: optional(
     z.record(ruleId, z.array(argumentsPattern)),
     'Arguments with which a command rule does not apply, by its id: { "kubernetes.delete": ["--context=kind-*"] }.',

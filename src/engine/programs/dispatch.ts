@@ -11,7 +11,7 @@ export async function runProgram(argv: readonly string[], step: Step): Promise<S
   const [word, ...args] = argv;
   if (word === undefined) return OPAQUE;
   const program = programName(word);
-  if (isKnown(program)) step.emit({ kind: "command", program, args });
+  if (isKnown(program)) step.emit({ kind: "command", program, word, args });
   else step.admit(derive(program, [step.traits(word)]));
   const scripted = word.includes("/") ? await runScriptFile(word, args, step) : undefined;
   if (scripted) return scripted;
