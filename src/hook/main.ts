@@ -34,6 +34,10 @@ export async function main([name = "", argument = "", wish]: readonly string[]):
       await Promise.all([serve(thisProcess(), hookProgram), warmUp()]);
       return 0;
     }
+    if (name === "job") {
+      await (await import("../bridge/runner.ts")).runJob(thisProcess(), argument, hookProgram);
+      return 0;
+    }
     if (name !== "undo-work") throw new Error(`Name the host: ${HOST_IDS.join(", ")}.`);
     await (await import("../undo/conversations.ts")).runUndoWork(thisProcess(), argument);
     return 0;

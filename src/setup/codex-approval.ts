@@ -20,6 +20,13 @@ const configSchema = z.object({
   ),
 });
 
+/** Codex hashes these fields as JSON with sorted keys. */
+export function codexTrustHash(event: string, handler: Readonly<Record<string, unknown>>, matcher?: unknown): string {
+  const { command, statusMessage, timeout, type } = handler;
+  const identity = { event_name: event, hooks: [{ async: false, command, statusMessage, timeout, type }], matcher };
+  return `sha256:${sha256(JSON.stringify(identity))}`;
+}
+
 /** Why Codex would skip Belay's before-tool hook, if it would. */
 export function codexObstacle(registration: Registration): string | undefined {
   const { path } = registration;
@@ -44,12 +51,7 @@ export function codexObstacle(registration: Registration): string | undefined {
   const { command, timeout, type } = registration.handler("before-tool");
   const matcher: unknown = childOf(ours?.group, "matcher")?.value;
   const statusMessage: unknown = childOf(ours?.node, "statusMessage")?.value;
-  // Codex hashes these fields as JSON with sorted keys.
-  const identity = {
-    event_name: "pre_tool_use",
-    hooks: [{ async: false, command, statusMessage, timeout, type }],
-    matcher,
-  };
-  if (state?.trusted_hash === `sha256:${sha256(JSON.stringify(identity))}`) return undefined;
+  if (state?.trusted_hash === codexTrustHash("pre_tool_use", { command, statusMessage, timeout, type }, matcher))
+    return undefined;
   return "The hook is pending approval in Codex, which skips it until then. Start Codex and trust it, or use /hooks there.";
 }

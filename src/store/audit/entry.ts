@@ -17,6 +17,8 @@ export const AUDIT_KINDS = [
   /** Hooks or plugins were installed or removed. */
   "install",
   "sync",
+  /** A worker job was refused, began or ended, or its patch was applied. */
+  "job",
   /** A verification loop sent an agent back, refused its oracle, or ended. */
   "loop",
   /** Memory was proposed, rejected or kept up. Such an entry never holds what is remembered. */
