@@ -13,7 +13,10 @@ const AGENTS = {
   copilot: "@github/copilot@1.0.102",
 };
 
-const CONDA = { "code-server": "code-server", pwsh: "powershell" };
+const CONDA = {
+  conda: { "bin/code-server": "code-server", "bin/pwsh": "powershell" },
+  linters: { "bin/ruff": "ruff", "lib/dotnet/dotnet": "dotnet-sdk" },
+};
 
 const missing = (folder: string, packages: Record<string, string>): string[] =>
   Object.entries(packages).flatMap(([program, name]) => (existsSync(join(folder, program)) ? [] : [name]));
@@ -33,13 +36,8 @@ const agents = join(TOOLS, "agents");
 const npmOptions = ["--prefix", agents, "--no-audit", "--no-fund"];
 install(missing(join(agents, "node_modules/.bin"), AGENTS), "npm", ["install", ...npmOptions]);
 
-const conda = join(TOOLS, "conda");
-const verb = existsSync(join(conda, "conda-meta")) ? "install" : "create";
-install(missing(join(conda, "bin"), CONDA), "micromamba", [
-  verb,
-  "--yes",
-  "--prefix",
-  conda,
-  "--channel",
-  "conda-forge",
-]);
+for (const [name, packages] of Object.entries(CONDA)) {
+  const prefix = join(TOOLS, name);
+  const verb = existsSync(join(prefix, "conda-meta")) ? "install" : "create";
+  install(missing(prefix, packages), "micromamba", [verb, "--yes", "--prefix", prefix, "--channel", "conda-forge"]);
+}

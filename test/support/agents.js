@@ -97,6 +97,7 @@ export const AGENTS = {
 export const findAgent = (host) => findTool(AGENTS[host].program);
 
 function toolCall(agent, step, workspace) {
+  if (step.stop) return undefined;
   const kind = ["shell", "write", "edit", "read"].find((key) => key in step);
   const [name, args] = agent[kind](kind === "shell" ? step.shell : resolve(workspace, step[kind]), step);
   return { name, args };
@@ -119,8 +120,9 @@ function launch(host, args, { workspace, env }, stdin) {
 
 /**
  * Has the agent take the steps in order, and resolves when it has finished. A step is `{ shell: command }`,
- * `{ write: path, text }`, `{ edit: path, find, replace }` or `{ read: path }`; Claude Code reads a file before it
- * will change it. `heard` is the last request to the model, which holds the result of every step.
+ * `{ write: path, text }`, `{ edit: path, find, replace }`, `{ read: path }` or `{ stop: true }`; Claude Code reads a
+ * file before it will change it.
+ * `heard` is the last request to the model, which holds the result of every step.
  */
 export async function runAgent(host, sandbox, steps, { env, args, timeoutMs = 150_000, signal } = {}) {
   const agent = AGENTS[host];

@@ -14,6 +14,8 @@ const PLACES = {
   copilot: agent("copilot"),
   "code-server": conda("code-server"),
   pwsh: [...conda("pwsh"), ...onPath("pwsh")],
+  ruff: [join(TOOLS, "linters/bin/ruff")],
+  dotnet: [join(TOOLS, "linters/lib/dotnet/dotnet")],
   chromium: onPath("chromium", "chromium-browser", "google-chrome"),
 };
 
