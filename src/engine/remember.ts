@@ -2,10 +2,13 @@
 export function remember<Key, Value>(work: (key: Key) => Value): (key: Key) => Value {
   const known = new Map<Key, { value: Value }>();
   return (key) => {
-    const entry = known.get(key) ?? { value: work(key) };
-    known.set(key, entry);
+    let entry = known.get(key);
+    if (!entry) known.set(key, (entry = { value: work(key) }));
     return entry.value;
   };
 }
 
-export const once = <Value>(work: () => Value): (() => Value) => remember<void, Value>(work);
+export function once<Value>(work: () => Value): () => Value {
+  let entry: { value: Value } | undefined;
+  return () => (entry ??= { value: work() }).value;
+}

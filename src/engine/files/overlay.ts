@@ -134,7 +134,7 @@ export class Overlay implements FileView {
   #linkTarget(path: string): string | undefined {
     const source = this.#source(path);
     if (source?.kind === "link") return source.target;
-    return source?.kind === "disk" && this.#typeOf(source) === "link" ? this.#facts?.readLink(source.path) : undefined;
+    return source?.kind === "disk" ? this.#facts?.readLink(source.path) : undefined;
   }
 
   /** Walks from a real folder as the kernel does, so that `..` after a link leaves the link's target. */
@@ -143,23 +143,25 @@ export class Overlay implements FileView {
     if (root === undefined && path[0] === UNKNOWN) return path;
     const names = path.slice(root?.length).split("/");
     let current = root ?? base;
-    const unreachable: string[] = [];
-    for (const [index, name] of names.entries()) {
+    // Below something that is not there, there is no link to look for.
+    const absent: string[] = [];
+    for (let index = 0; index < names.length; index++) {
+      const name = names[index] ?? "";
       if (name === "" || name === ".") continue;
       if (name === "..") {
-        if (unreachable.pop() === undefined) current = isKnown(nameOf(current)) ? parentOf(current) : UNKNOWN;
+        const left = absent.pop();
+        if (!isKnown(left ?? nameOf(current))) [current, absent.length] = [UNKNOWN, 0];
+        else if (left === undefined) current = parentOf(current);
         continue;
       }
-      if (current.length > LONGEST_PATH) {
-        unreachable.push(name);
-        continue;
-      }
-      const next = join(current, name);
-      const follows = canExist(next) && (followLast || index < names.length - 1);
-      const target = follows ? this.#linkTarget(next) : undefined;
-      current = target !== undefined && links.left-- > 0 ? this.follow(current, target, true, links) : next;
+      const next = absent.length === 0 ? join(current, name) : undefined;
+      const type = next !== undefined && (followLast || index < names.length - 1) ? this.type(next) : undefined;
+      const target = next !== undefined && type === "link" && links.left-- > 0 ? this.#linkTarget(next) : undefined;
+      if (target !== undefined) current = this.follow(current, target, true, links);
+      else if (next !== undefined && type !== undefined) current = next;
+      else absent.push(name);
     }
-    return unreachable.length > 0 ? join(current, unreachable.join("/")) : current;
+    return absent.length > 0 ? join(current, absent.join("/")) : current;
   }
 
   real(path: string): string {

@@ -69,6 +69,7 @@ export async function readProject(step: Step): Promise<Project> {
       add(name, { root, settings: isTable(task) ? task : { run: task } });
   };
   for (const root of foldersUp(step.cwd)) {
+    if (!step.files.list(root).some(({ name }) => name.includes("mise") || name === ".config")) continue;
     let sources = TASK_FOLDERS;
     for (const path of CONFIG_FILES.flatMap((name) => findIn(step, root, [name]) ?? [])) {
       const config = await readDocument(step, path);
