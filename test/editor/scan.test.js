@@ -62,7 +62,7 @@ describe.skipIf(!hasEditor())("a planted repository in the editor", { timeout: 3
       .first()
       .click();
     await window.page.locator(".statusbar-item", { hasText: "Restricted Mode" }).waitFor({ state: "detached" });
-    await window.page.keyboard.press("Escape");
+    await window.page.locator(".monaco-modal-editor-block").getByRole("button", { name: /^Close/ }).first().click();
     await window.command("Belay: Scan Workspace");
     await window.row("Belay runs nothing from it").waitFor();
     await window.showsStatus("3 flagged");
