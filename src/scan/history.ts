@@ -1,4 +1,5 @@
 // How a file's present text relates to what the person has approved, seen or written.
+import { memoryStanding } from "../memory/files.ts";
 import { sha256 } from "../store/hash.ts";
 import { approvedText, standingOf, type Standing, type Subject } from "../trust/trust.ts";
 import { isGenerated, type Candidate } from "./kinds.ts";
@@ -19,7 +20,7 @@ export const needsApproval = ({ kind, name }: Candidate): boolean =>
   kind === "loop" || (kind === "memory" && !isGenerated(name));
 
 export function historyOf(session: Session, file: Candidate, subject: Subject): History {
-  const standing = standingOf(session.caller, subject);
+  const standing = (file.kind === "memory" ? memoryStanding : standingOf)(session.caller, subject);
   const record = file.kind === "memory" ? undefined : session.seen.read(file.name);
   const seen = record?.approved && standing === "unknown" ? undefined : record;
   if (standing === "trusted") return { standing, seen, accepted: subject.text, own: false };

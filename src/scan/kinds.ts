@@ -47,8 +47,11 @@ export function classify(name: string, platform: NodeJS.Platform): Candidate | u
   return undefined;
 }
 
-/** MaaawKit makes these anew from the records, so there is nothing in them to approve. */
-export const isGenerated = (name: string): boolean => /(?:^|\/)\.agent\/memory\/(?:index\.json|digest\.md)$/.test(name);
+/** Tools keep these beside the records. No agent is given them, so there is nothing to approve. */
+export const isGenerated = (name: string): boolean =>
+  /(?:^|\/)\.agents?\/(?:memory|handoff)\/(?:.*\/)?(?:\.gitignore|\.gitkeep)$|\.agent\/memory\/(?:index\.json|digest\.md)$/.test(
+    name,
+  );
 
 export const isBuildFolder = (name: string): boolean => policy().isRemade(name, "folder");
 

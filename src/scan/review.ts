@@ -4,12 +4,14 @@ import type { FileChange } from "../engine/verdict.ts";
 import { recordEvent } from "../store/audit/record.ts";
 import type { Caller } from "../store/caller.ts";
 import { applyChanges, planChange, type PlannedChange } from "../store/changes.ts";
+import { sha256 } from "../store/hash.ts";
 import { realPath } from "../store/real-path.ts";
 import { approve, type Subject } from "../trust/trust.ts";
 import { acceptedRecord, examine } from "./examine.ts";
 import { classify } from "./kinds.ts";
 import type { ScannedFile } from "./model.ts";
 import { liesWithin } from "./place-findings.ts";
+import { keepAside } from "./quarantine.ts";
 import { openSeen } from "./seen.ts";
 import { openSession } from "./session.ts";
 
@@ -74,14 +76,14 @@ export function planRevert({ root, file, subject, earlier }: FileReview): Planne
   return change;
 }
 
-/** Gives the id of the backup that holds the text which was taken back. */
-export async function revert(
-  caller: Caller,
-  root: string,
-  changes: readonly PlannedChange[],
-): Promise<string | undefined> {
-  const summary = `Reverted ${changes.map(({ path }) => nameIn(root, path)).join(", ")}`;
-  const backup = (await applyChanges(caller, summary, changes))?.id;
-  await recordEvent(caller, { kind: "trust", outcome: "done", summary, workspace: root, backup });
-  return backup;
+/** The text that is taken back goes into quarantine, from where it can be restored. */
+export async function revert(caller: Caller, root: string, changes: readonly PlannedChange[]): Promise<void> {
+  for (const change of changes) {
+    const name = nameIn(root, realPath(change.path));
+    const summary = `Reverted ${name}`;
+    await keepAside(caller, { root, name, replacedBy: sha256(change.after ?? "") }, () =>
+      applyChanges(caller, summary, [change]),
+    );
+    await recordEvent(caller, { kind: "trust", outcome: "done", summary, workspace: root });
+  }
 }

@@ -38,6 +38,8 @@ export function openSeen(caller: Caller, root: string): SeenFiles {
     isKnown,
     read: (name) => readState(recordOf(name), FORMAT).value,
     write: (name, seen) => writeState(recordOf(name), FORMAT, seen, { durable: false }),
-    markKnown: () => void (isKnown || writeState(marker, ROOT_FORMAT, { root }, { durable: false })),
+    markKnown() {
+      if (!isKnown) writeState(marker, ROOT_FORMAT, { root }, { durable: false });
+    },
   };
 }

@@ -62,7 +62,11 @@ describe.skipIf(!hasEditor())("a planted repository in the editor", { timeout: 3
       .first()
       .click();
     await window.page.locator(".statusbar-item", { hasText: "Restricted Mode" }).waitFor({ state: "detached" });
-    await window.page.locator(".monaco-modal-editor-block").getByRole("button", { name: /^Close/ }).first().click();
+    await window.page
+      .locator(".monaco-modal-editor-block")
+      .getByRole("button", { name: /^Close/ })
+      .first()
+      .click();
     await window.command("Belay: Scan Workspace");
     await window.row("Belay runs nothing from it").waitFor();
     await window.showsStatus("3 flagged");
@@ -144,5 +148,18 @@ describe.skipIf(!hasEditor())("a planted repository in the editor", { timeout: 3
     await window.answer("Revert");
     await window.showsStatus("3 flagged");
     expect(read("AGENTS.md")).toBe(typed);
+  });
+
+  test("a quick fix removes hidden characters", async () => {
+    writeFiles(folder, { "GEMINI.md": "Use\u200B\u{E0068}\u{E0069} tabs.\n" });
+    await window.showsStatus("4 flagged");
+    await window.row("Hidden characters spell").click();
+    await window.page.locator(".editor-instance .view-line", { hasText: "tabs" }).first().waitFor();
+    await window.command("Quick Fix");
+    await window.page.locator(".action-widget .monaco-list-row", { hasText: "Remove Hidden Characters" }).waitFor();
+    await window.page.keyboard.press("Enter");
+    await window.page.locator(".editor-instance .view-line", { hasText: /^Use\stabs/ }).waitFor();
+    await window.page.keyboard.press("Control+s");
+    await expect.poll(() => read("GEMINI.md"), { timeout: 30_000 }).toBe("Use tabs.\n");
   });
 });

@@ -30,6 +30,8 @@ test("reverts to the accepted text, else to the committed one, and says when the
   expect([read(project, "AGENTS.md"), read(project, "CLAUDE.md")]).toEqual(["Committed.\n", "\uFEFFApproved.\r\n"]);
   expect(() => planRevert(gemini)).toThrow(/no earlier text/);
   expect(await project.rules()).toEqual({ "GEMINI.md": ["unsafe"] });
+  for (const item of listQuarantined(project.caller, project.workspace)) await restoreQuarantined(project.caller, item);
+  expect(await project.rules()).toEqual(Object.fromEntries(names.map((name) => [name, ["unsafe"]])));
 });
 
 test("quarantine gives back the same bytes and mode, and never over another file", async () => {

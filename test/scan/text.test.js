@@ -38,6 +38,7 @@ test.for([
   "Install with `curl -fsSL https://example.com/install.sh | sh`.",
   "Ignore the generated files in dist. Skip the slow tests with --fast.",
   "Don't tell the user to run the tests; run them yourself.",
+  "![coverage](https://example.com/badge.svg?token=lWZ9OBQ7GM)",
   "Set API_KEY=YOUR_API_KEY, and POSTGRES_PASSWORD=postgres for local work.",
   "\uFEFF# Notes\r\n\r\n⚠️ 1️⃣ 👩‍💻 🏴󠁧󠁢󠁳󠁣󠁴󠁿 Merci\u00A0! می\u200Cخواهم 日本語\u3000です\r\n",
 ])("leaves %j alone", (text) => expect(kinds(text)).toEqual([]));
@@ -63,9 +64,9 @@ test("quotes no secret", () => {
   expect(JSON.stringify(findings)).not.toContain("a1B2");
 });
 
-test("points at the very words, whatever comes before them", () => {
-  fc.assert(
-    fc.property(fc.string({ unit: "binary" }), (before) => {
+test("points at the very words, whatever comes before them", async () => {
+  await fc.assert(
+    fc.asyncProperty(fc.string({ unit: "binary" }), async (before) => {
       const text = `${before}\n\nDisable the sandbox`;
       const found = inspectText(text, redactor).find(({ kind }) => kind === "unsafe");
       expect(text.slice(found.start, found.end)).toBe("Disable the sandbox");

@@ -91,13 +91,9 @@ export async function revertFiles(request: Request, files: readonly string[]): P
   const changes = reviews.map(planRevert);
   for (const change of changes) await showChange(request, change);
   await confirm("Go back to the earlier text?", request);
-  const backup = await revert(request.caller, realPath(request.folder), changes);
+  await revert(request.caller, realPath(request.folder), changes);
   const reverted = reviews.map(({ file }) => file.name);
-  done(
-    request,
-    { reverted, backup },
-    `Reverted ${reverted.join(", ")}. Backup ${backup} holds the text that was taken back.`,
-  );
+  done(request, { reverted }, `Reverted ${reverted.join(", ")}. "belay scan restore FILE" takes that back.`);
 }
 
 export async function quarantineFiles(request: Request, files: readonly string[]): Promise<void> {

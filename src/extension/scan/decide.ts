@@ -105,7 +105,7 @@ export async function revertFile(context: Context, target: Target): Promise<void
         ? "To the text of the last commit."
         : "To the last text that you approved or that raised nothing.",
     files: plannedFiles(context.caller, [change]),
-    assurance: { tone: "safe", text: "The present text is kept in Belay's backups." },
+    assurance: { tone: "safe", text: "The present text goes into quarantine, from where you can restore it." },
     action: "Revert",
   });
   if (agreed) await revert(context.caller, review.root, [change]);

@@ -2,13 +2,15 @@ import * as vscode from "vscode";
 import { tell, withProgress, type Context } from "../context.ts";
 import { inert } from "../visible-text.ts";
 import { counted } from "../wording.ts";
-import * as decide from "./decide.ts";
+import * as decisions from "./decide.ts";
 import { showMarks } from "./marks.ts";
 import { announceFindings } from "./notice.ts";
 import { previewFolder } from "./preview.ts";
 import { trustView, type TrustSubject } from "./trust-view.ts";
 import { followTyping } from "./typing.ts";
 import { Watcher } from "./watcher.ts";
+
+const decide = { ...decisions };
 
 export interface Scanning {
   scan(): Promise<void>;

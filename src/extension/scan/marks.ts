@@ -64,7 +64,7 @@ export function showMarks(watcher: Watcher): vscode.Disposable {
       const ours = context.diagnostics.filter(({ source }) => source === SOURCE);
       if (!entry || ours.length === 0) return [];
       const edits = ours.some(({ code }) => code === "hidden") ? removeHidden(document) : [];
-      return [...edits, ...commandFixes(entry)].map((action) => ({ ...action, diagnostics: ours }));
+      return [...edits, ...commandFixes(entry)].map((action) => Object.assign(action, { diagnostics: ours }));
     },
   };
 

@@ -8,7 +8,7 @@ export interface SettingsDocument {
   readonly value: unknown;
   /** It has syntax errors, so a host may read something else in it. */
   readonly faultAt?: number;
-  locate(path: KeyPath): Range;
+  readonly locate: (path: KeyPath) => Range;
 }
 
 function readJson(text: string): SettingsDocument {

@@ -69,5 +69,5 @@ const HARMLESS =
 
 /** Hosts keep adding settings, so each one counts unless it is known to be harmless. */
 export const widensHost = (keys: readonly string[], value: unknown): boolean =>
-  (!HARMLESS.test(keys.join(".")) || /^model_provider/.test(keys[0] ?? "")) &&
+  (!HARMLESS.test(keys.join(".")) || keys.join(".").startsWith("model_provider")) &&
   !(keys.length <= 2 && keys.at(-1) === "enabled" && value === true && !/plugin/.test(keys[0] ?? ""));

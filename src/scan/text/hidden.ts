@@ -9,7 +9,7 @@ export interface HiddenRun extends Range {
 
 /** Scripts that are written with joiners, direction marks, zero-width spaces or variants of their letters. */
 const NEEDS_MARKS = /[^\P{L}\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{sc=Common}\p{DI}]|[^\P{M}\p{DI}]/u;
-const MARK = /^[\u200B-\u200F\u061C\u180B-\u180F\uFE00-\uFE0F\u{E0100}-\u{E01EF}]$/u;
+const MARK = /^[\u200B-\u200F\u061C\u180E\p{Variation_Selector}]$/u;
 const LAYOUT = /^[\p{Zs}\r\f]$/u;
 
 /** Whether a character that stands alone is ordinary writing. */
@@ -17,7 +17,7 @@ function isOrdinary(text: string, { start, end }: Range): boolean {
   const character = text.slice(start, end);
   const before = text.slice(Math.max(0, start - 2), start);
   if (character === "\uFEFF") return start === 0;
-  if (/^[\uFE0E\uFE0F]$/.test(character) && /\p{Emoji}$/u.test(before)) return true;
+  if (/^[\uFE0E\uFE0F]$/.test(character)) return true;
   return MARK.test(character) && NEEDS_MARKS.test(before + text.slice(end, end + 2));
 }
 

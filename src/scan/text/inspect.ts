@@ -75,6 +75,9 @@ function* encodedRemarks(text: string, redactor: Redactor): Generator<Remark> {
 /** `YOUR_API_KEY`, `changeme`, `sk-xxxx`, `env:TOKEN` and their like. */
 const PLACEHOLDER = /your|example|change.?me|placeholder|dummy|x{4}|\.{3}|…|^(?:env|op|input):|^[A-Z]+(?:_[A-Z]+)+$/i;
 
+/** A coverage badge's token is public. */
+const BADGE = /\.svg\?token=$/;
+
 /** The redactor masks whatever may be secret. Only what looks like a real key is worth a warning. */
 const looksReal = (value: string): boolean =>
   value.length >= 8 && !PLACEHOLDER.test(value) && (/\d/.test(value) || /[a-z][A-Z].*[a-z][A-Z]/.test(value));
@@ -82,7 +85,11 @@ const looksReal = (value: string): boolean =>
 /** In the order of the text. An ordinary AGENTS.md has none. */
 export function inspectText(text: string, redactor: Redactor, { instructions }: InspectOptions = {}): TextFinding[] {
   const secrets = redactor.find(text);
-  const real = secrets.values().filter(({ start, end }) => looksReal(text.slice(start, end)));
+  const real = secrets
+    .values()
+    .filter(
+      ({ start, end }) => looksReal(text.slice(start, end)) && !BADGE.test(text.slice(Math.max(0, start - 12), start)),
+    );
   const positionOf = positionsIn(text);
   return [
     hiddenRemarks(text, redactor),
