@@ -4,6 +4,7 @@ import { revokePermission } from "../guard/permissions.ts";
 import { errorMessage } from "../store/errors.ts";
 import { tell, type Context } from "./context.ts";
 import { mcpCommands } from "./mcp/index.ts";
+import type { MemorySubject } from "./memory/rows.ts";
 import { askToPause, goAway } from "./modes.ts";
 import type { Scanning } from "./scan/index.ts";
 import type { TrustSubject } from "./scan/trust-view.ts";
@@ -14,6 +15,8 @@ import { pickFilter } from "./views/filter.ts";
 import type { Row } from "./views/tree.ts";
 
 const hooks = () => import("./hooks.ts");
+const memory = () => import("./memory/actions.ts");
+const rules = () => import("./memory/rules.ts");
 const pickers = () => import("./pick-snapshot.ts");
 const policy = () => import("./policy.ts");
 const restore = () => import("./restore.ts");
@@ -60,6 +63,19 @@ function commandTable(
     restoreFile: onFile("restoreFile"),
     untrackFile: onFile("untrackFile"),
     withdrawApproval: onFile("withdrawApproval"),
+
+    reviewMemory: async (id?: unknown) => (await import("./memory/review.ts")).reviewMemory(context, id),
+    addMemory: async () => (await memory()).addMemory(context),
+    recallMemory: async () => (await memory()).recallMemory(context),
+    showDigest: async () => (await memory()).showDigest(context),
+    setMemoryMode: async () => (await memory()).pickMemoryMode(context),
+    confirmMemory: onRow(async (record: MemorySubject) => (await memory()).keepUp("confirm", record)),
+    archiveMemory: onRow(async (record: MemorySubject) => (await memory()).keepUp("archive", record)),
+    promoteMemory: onRow(async (record: MemorySubject) => (await memory()).keepUp("promote", record)),
+    writeHandoff: async () => (await memory()).writeHandoff(context),
+    showHandoff: async (root?: unknown) => (await memory()).showHandoff(context, root),
+    syncRules: async () => (await rules()).syncRules(context),
+    restoreRules: async () => (await rules()).restoreRules(context),
 
     filterActivity: async () => activity.setFilter(await pickFilter()),
     clearFilter: () => activity.setFilter(undefined),

@@ -5,6 +5,7 @@ import { registerCommands } from "./commands.ts";
 import { inBackground, openFolders, type Context } from "./context.ts";
 import { lossNotice } from "./loss-notice.ts";
 import { mcpSync } from "./mcp/index.ts";
+import { memoryView } from "./memory/view.ts";
 import { followModes } from "./modes.ts";
 import { Monitor } from "./monitor.ts";
 import { ReviewPanel } from "./panel/review-panel.ts";
@@ -41,6 +42,7 @@ export function activate(extension: vscode.ExtensionContext): void {
     activity,
     agentsView(context),
     permissionsView(context),
+    memoryView(context),
     statusBar(context),
     mcpSync(context),
     lossNotice(context),

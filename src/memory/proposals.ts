@@ -34,6 +34,9 @@ export const writeProposal = (caller: Caller, proposal: Proposal): void =>
 
 export const removeProposal = (caller: Caller, id: string): void => rmSync(pathOf(caller, id), { force: true });
 
+/** In all workspaces, without reading any. */
+export const countProposals = (caller: Caller): number => listFolder(statePath(caller, "proposals")).length;
+
 /** Those of the workspace and of any within it, oldest first. */
 export const listProposals = ({ caller, root }: MemoryScope): Proposal[] =>
   listFolder(statePath(caller, "proposals"))

@@ -1,4 +1,5 @@
 import { isRestricted } from "../guard/windows.ts";
+import { visible } from "../store/hidden-text.ts";
 import { advisoryBlock, recordLine } from "./advisory.ts";
 import { approvedRecords } from "./catalog.ts";
 import { readHandoff, type Handoff } from "./handoff.ts";
@@ -67,5 +68,7 @@ export async function recallHandoff(
   assertReadable(scope);
   const handoff = await readHandoff(scope);
   if (handoff.standing === "unapproved") throw new Error(handoff.problem);
-  return handoff.standing === "absent" ? undefined : { ...handoff, text: advisoryBlock([handoff.page.trimEnd()]) };
+  return handoff.standing === "absent"
+    ? undefined
+    : { ...handoff, text: advisoryBlock([visible(handoff.page.replaceAll("\r\n", "\n").trimEnd())]) };
 }

@@ -4,7 +4,7 @@ import { basename, dirname, join } from "node:path";
 import { applyChanges, planChange } from "../store/changes.ts";
 import { sha256 } from "../store/hash.ts";
 import { writePrivate } from "../store/private-files.ts";
-import { approve } from "../trust/trust.ts";
+import { approve, readSubject } from "../trust/trust.ts";
 import { realPath } from "../workspace/index.ts";
 import { pathInside } from "./files.ts";
 import { handoffPage, readHandoffData } from "./handoff-format.ts";
@@ -45,14 +45,15 @@ export async function saveApproved(scope: MemoryScope, { path, text, source, bac
   };
   const files = [...(page ? [page] : []), { path, text }];
   startFolder(scope, name);
-  const changes = files.flatMap((file) => (backUp ? (planChange(file.path, () => file.text) ?? []) : []));
+  // A file that is approved as it is keeps its encoding and its time.
+  const differing = files.filter((file) => !existsSync(file.path) || readSubject(file.path).text !== file.text);
+  const changes = differing.flatMap((file) => (backUp ? (planChange(file.path, () => file.text) ?? []) : []));
   await applyChanges(scope.caller, "memory", changes);
   await updateLedger(scope, ({ sources }) => {
     if (source) sources[name] = { sha256: sha256(text), source };
     else delete sources[name];
   });
   for (const file of files) {
-    // Writing an unchanged file would make an old note look new.
     if (page || !backUp) writePrivate(file.path, file.text);
     chmodSync(file.path, 0o600);
     await approve(scope.caller, file);

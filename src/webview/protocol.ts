@@ -62,6 +62,8 @@ export interface SheetContent {
   readonly assurance?: { readonly tone: "safe" | "danger" | "neutral"; readonly text: string };
   /** Absent when there is nothing to accept. The first option is the default and sets the plain label. */
   readonly accept?: readonly { readonly label: string; readonly button: string }[];
+  /** The label of a button between the two answers. It decides nothing, and the sheet stays. */
+  readonly aside?: string;
   readonly reject: { readonly button: string; readonly notePrompt?: string };
 }
 
@@ -91,4 +93,5 @@ export type FromPanel =
   | { readonly type: "select"; readonly id: string }
   | { readonly type: "load-diff" | "open-diff"; readonly key: string; readonly file: number }
   | { readonly type: "accept"; readonly key: string; readonly option: number; readonly leftOut: readonly number[] }
+  | { readonly type: "aside"; readonly key: string }
   | { readonly type: "reject"; readonly key: string; readonly note: string };

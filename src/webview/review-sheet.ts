@@ -68,7 +68,9 @@ export class ReviewSheet extends LitElement {
     return html`<footer>
       ${this.#problem ? html`<p class="problem" role="alert">${text(this.#problem)}</p>` : nothing}
       ${assurance ? html`<p class="assurance">${icon(assurance.tone)}<span>${text(assurance.text)}</span></p>` : nothing}
-      <div class="answers ${this.sheet.reject.notePrompt ? "with-fields" : ""}">${this.#reject()}${this.#accept()}</div>
+      <div class="answers ${this.sheet.reject.notePrompt ? "with-fields" : ""}">
+        ${this.#reject()}${this.#aside()}${this.#accept()}
+      </div>
     </footer>`;
   }
 
@@ -85,6 +87,12 @@ export class ReviewSheet extends LitElement {
     />`;
     return html`${reject.notePrompt ? noteField : nothing}
       <button class="secondary" aria-disabled=${!this.#ready} @click=${answer}>${reject.button}</button>`;
+  }
+
+  #aside(): TemplateResult | typeof nothing {
+    const { key, aside } = this.sheet;
+    const press = () => send({ type: "aside", key });
+    return aside ? html`<button class="secondary" @click=${press}>${aside}</button>` : nothing;
   }
 
   #accept(): TemplateResult | typeof nothing {

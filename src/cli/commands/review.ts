@@ -6,6 +6,7 @@ import { hasTerminal } from "../confirm.ts";
 import { oneLine, print, printJson, styled } from "../output.ts";
 import { printRequest, printRequestLine, requestData } from "../requests.ts";
 import { examples, jsonOption } from "../usage.ts";
+import { count } from "../wording.ts";
 
 interface ReviewOptions {
   readonly list?: boolean;
@@ -62,6 +63,10 @@ async function review(id: string | undefined, options: ReviewOptions): Promise<v
   const named = id === undefined ? undefined : requirePending(caller, id);
   const requests = named ? [named] : listRequests(caller, folders);
   const decision = decisionOf(options);
+  const { countProposals } = await import("../../memory/proposals.ts");
+  const proposals = named || options.json ? 0 : countProposals(caller);
+  if (proposals > 0)
+    print(`Waiting in "belay memory review", in its workspace: ${count(proposals, "change")} to memory.`);
 
   if (!decision && !options.list && !options.json && hasTerminal()) {
     const { applyDecision, askAbout, reviewInTerminal } = await import("../review-terminal.ts");

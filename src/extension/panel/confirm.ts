@@ -6,7 +6,7 @@ import { homePath } from "../wording.ts";
 import type { ReviewPanel } from "./review-panel.ts";
 import type { ReviewFile } from "./review.ts";
 
-export interface Proposal<File extends ReviewFile> extends Omit<SheetContent, "accept" | "reject"> {
+export interface Proposal<File extends ReviewFile> extends Omit<SheetContent, "accept" | "aside" | "reject"> {
   /** What the button that agrees says. Without it the sheet only informs. */
   readonly action?: string;
   readonly files?: readonly File[];

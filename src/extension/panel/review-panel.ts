@@ -153,6 +153,7 @@ export class ReviewPanel implements vscode.Disposable {
     if (shown?.key !== message.key) return;
     const { review, key } = shown;
     if ("file" in message) return this.#showFile(message.type, key, message.file, review.files[message.file]);
+    if (message.type === "aside") return review.aside?.();
     if (shown.answering) return;
     shown.answering = true;
     try {

@@ -22,6 +22,8 @@ export interface Review {
   /** `option` indexes the content's `accept`. If either answer throws, the review stays open and shows the error. */
   accept(option: number, leftOut: ReadonlySet<number>): void | Promise<void>;
   reject(note: string): void | Promise<void>;
+  /** The content's `aside` button was pressed. */
+  aside?(): void | Promise<void>;
   /** The panel was closed without an answer. A review with this is dropped then; one without it stays queued. */
   dismiss?(): void;
 }
