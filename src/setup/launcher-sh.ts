@@ -10,6 +10,9 @@ const SMALL_PAYLOAD = 15_000;
 /** Bash 3.2 reads a byte at a time, so beyond this the hook's own process is quicker. */
 const MOST_BYTES_ON_OLD_BASH = 65_536;
 
+/** An everyday call then ends before any garbage is collected. */
+const NO_EARLY_COLLECTION = "--min-semi-space-size=8";
+
 const IN_PROCESS = `belay_judge() {
   belay_runtime=
   if [ -r "$belay_hook" ] && [ -r "$BELAY_HOME/${RUNTIMES_FILE}" ]; then
@@ -17,7 +20,7 @@ const IN_PROCESS = `belay_judge() {
       if [ -f "$belay_runtime" ] && [ -x "$belay_runtime" ]; then break; fi
     done <"$BELAY_HOME/${RUNTIMES_FILE}"
   fi
-  if [ -n "$belay_runtime" ]; then exec "$belay_runtime" "$belay_hook" "$1" "$2" $belay_wish; fi
+  if [ -n "$belay_runtime" ]; then exec "$belay_runtime" ${NO_EARLY_COLLECTION} "$belay_hook" "$1" "$2" $belay_wish; fi
   cat >/dev/null 2>&1
   exit 0
 }`;
