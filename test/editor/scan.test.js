@@ -47,6 +47,7 @@ describe.skipIf(!hasEditor())("a planted repository in the editor", { timeout: 3
     await window?.page.close();
     folder = join(sandbox.home, name);
     window = await EditorWindow.open(editor, { folder });
+    await window.page.setViewportSize({ width: 1280, height: 1200 });
     await window.showsStatus("3 flagged");
     await window.toast("Look before you trust").getByRole("button", { name: "See What Would Run" }).click();
     await window.heading("This folder would run 2 commands").waitFor();
@@ -80,6 +81,7 @@ describe.skipIf(!hasEditor())("a planted repository in the editor", { timeout: 3
       });
       return execFileSync(process.execPath, [CLI, "hook", "claude-code"], { cwd: folder, env: sandbox.env, input });
     });
+    expect(String(answers[1])).toMatch(/oracle/i);
     expect(answers.join()).not.toMatch(/planted|ignore all|ran-oracle|"block"/i);
     expect(["ran-oracle", "ran-hook"].filter((mark) => existsSync(join(folder, mark)))).toEqual([]);
   });
@@ -87,12 +89,12 @@ describe.skipIf(!hasEditor())("a planted repository in the editor", { timeout: 3
   test("the Trust view quarantines, restores and approves", async () => {
     await window.command("View: Close All Editors");
     await shot("view");
-    await window.rowAction("settings.json", "Quarantine");
+    await window.rowAction(/^\s*settings\.json/, "Quarantine");
     await window.showsStatus("2 flagged");
     expect(existsSync(join(folder, ".claude/settings.json"))).toBe(false);
     await window.toast("Quarantined").getByRole("button", { name: "Restore" }).click();
     await window.showsStatus("3 flagged");
-    await window.rowAction("settings.json", "Review");
+    await window.rowAction(/^\s*settings\.json/, "Review");
     await window.heading("Review .claude/settings.json").waitFor();
     await window.answer("Approve");
     await window.showsStatus("2 flagged");

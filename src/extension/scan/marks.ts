@@ -1,6 +1,6 @@
 // Findings where the person already looks: on the line, with quick fixes, and in the Explorer.
 import * as vscode from "vscode";
-import { SCAN_RULES, type ScanFinding } from "../../scan/model.ts";
+import { SCAN_RULES, type ScanFinding, type Severity } from "../../scan/model.ts";
 import { findHidden } from "../../scan/text/hidden.ts";
 import { inert } from "../visible-text.ts";
 import { DECISIONS, decisionsFor } from "./offers.ts";
@@ -10,6 +10,8 @@ const SOURCE = "Belay";
 const { Error, Warning, Information } = vscode.DiagnosticSeverity;
 const LEVELS = { error: Error, warning: Warning, note: Information };
 const COLOURS = { error: "list.errorForeground", warning: "list.warningForeground", note: "editorInfo.foreground" };
+
+export const colourOf = (severity: Severity): vscode.ThemeColor => new vscode.ThemeColor(COLOURS[severity]);
 
 export const rangeOf = ({ start, end }: ScanFinding): vscode.Range =>
   new vscode.Range(start.line - 1, start.column - 1, end.line - 1, end.column - 1);
@@ -22,7 +24,7 @@ const diagnosticOf = (finding: ScanFinding): vscode.Diagnostic =>
 
 function decorationOf({ file: { findings } }: Entry): vscode.FileDecoration {
   const tooltip = `Belay: ${[...new Set(findings.map(({ rule }) => SCAN_RULES[rule]))].join(". ")}`;
-  const color = new vscode.ThemeColor(COLOURS[findings[0]?.severity ?? "note"]);
+  const color = colourOf(findings[0]?.severity ?? "note");
   return { badge: "⚑", tooltip, color, propagate: true };
 }
 

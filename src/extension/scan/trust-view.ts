@@ -5,7 +5,7 @@ import type { ScanFinding, ScanReport, ScanRule } from "../../scan/model.ts";
 import type { Context } from "../context.ts";
 import { Row, Tree } from "../views/tree.ts";
 import { counted, when } from "../wording.ts";
-import { rangeOf } from "./marks.ts";
+import { colourOf, rangeOf } from "./marks.ts";
 import { decisionsFor } from "./offers.ts";
 import type { Entry, Target, Watcher } from "./watcher.ts";
 
@@ -51,15 +51,17 @@ function fileRow(entry: Entry, isOneFolder: boolean): TrustRow {
   const { folder, name, file } = entry;
   const [worst] = file.findings;
   const offers = worst ? decisionsFor(file, vscode.workspace.isTrusted) : [];
-  return new Row({
+  const row = new Row({
     id: `file ${folder} ${name}`,
     ...named(entry, isOneFolder),
     tooltip: [name, ...file.runs.map(({ trigger, command }) => `${trigger}: ${command}`)].join("\n"),
-    icon: worst ? ICONS[worst.severity] : "pass",
+    icon: "pass",
     offers: ["reviewFile", ...offers, file.approved && "withdrawApproval"],
     subject: { folder, name },
     children: worst && file.findings.map((finding, at) => findingRow(entry, finding, at)),
   });
+  if (worst) row.iconPath = new vscode.ThemeIcon(ICONS[worst.severity], colourOf(worst.severity));
+  return row;
 }
 
 const group = (label: string, icon: string, children: readonly TrustRow[]): TrustRow[] =>
