@@ -45,8 +45,12 @@ const DIFF_COLOURS: Readonly<Record<string, Format>> = { "+": "green", "-": "red
 
 /** Prints a unified diff. */
 export function printDiff(patch: string): void {
-  for (const line of patch.replace(/\r?\n$/, "").split(/\r?\n/)) {
-    const colour = DIFF_COLOURS[line.charAt(0)];
-    print(colour ? styled(colour, line) : line);
-  }
+  const lines = patch
+    .replace(/\r?\n$/, "")
+    .split(/\r?\n/)
+    .map((line) => {
+      const colour = DIFF_COLOURS[line.charAt(0)];
+      return render(colour ? styled(colour, line) : line);
+    });
+  process.stdout.write(`${lines.join("\n")}\n`);
 }

@@ -1,6 +1,7 @@
 // Works out what a sync would do. It writes nothing and starts no server.
-import { isRestricted } from "../guard/windows.ts";
 import { dirname } from "node:path";
+import { remember } from "../engine/remember.ts";
+import { isRestricted } from "../guard/windows.ts";
 import { type Caller, userHome } from "../store/caller.ts";
 import { errorMessage } from "../store/errors.ts";
 import { loadRedactor, type Redactor } from "../store/redact/redactor.ts";
@@ -55,8 +56,12 @@ export interface SyncPlan {
 
 type Servers = ReadonlyMap<string, Server | string>;
 
-export const openRedactor = (caller: Caller): Promise<Redactor> =>
-  loadRedactor(caller, [caller.cwd, ...findWorkspace(caller).roots]);
+/** A plan looks at each of its strings several times, and many of them repeat. */
+export async function openRedactor(caller: Caller): Promise<Redactor> {
+  const redactor = await loadRedactor(caller, [caller.cwd, ...findWorkspace(caller).roots]);
+  const findOnce = remember((text: string) => redactor.find(text));
+  return { ...redactor, find: (text, origin) => (origin ? redactor.find(text, origin) : findOnce(text)) };
+}
 
 export const serversOf = (file: ServerFile, names: Iterable<string> = file.servers.keys()): Servers =>
   new Map(Array.from(names, (name) => [name, readServer(file.servers.get(name), file.dialect)]));

@@ -13,7 +13,11 @@ export function parseJsonc(text: string): Node | undefined {
   return root;
 }
 
-export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split("\n").length;
+export function lineAt(text: string, offset: number): number {
+  let line = 1;
+  for (let at = text.indexOf("\n"); at >= 0 && at < offset; at = text.indexOf("\n", at + 1)) line++;
+  return line;
+}
 
 export function syntaxError(text: string, { error, offset }: Pick<ParseError, "error" | "offset">): Error {
   const cause = printParseErrorCode(error).replace(/\B[A-Z]/g, " $&");
