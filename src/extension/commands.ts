@@ -17,6 +17,8 @@ import type { Row } from "./views/tree.ts";
 const hooks = () => import("./hooks.ts");
 const memory = () => import("./memory/actions.ts");
 const rules = () => import("./memory/rules.ts");
+const loop = () => import("./loop/commands.ts");
+const afterEdit = () => import("./loop/after-edit.ts");
 const pickers = () => import("./pick-snapshot.ts");
 const policy = () => import("./policy.ts");
 const restore = () => import("./restore.ts");
@@ -76,6 +78,11 @@ function commandTable(
     showHandoff: async (root?: unknown) => (await memory()).showHandoff(context, root),
     syncRules: async () => (await rules()).syncRules(context),
     restoreRules: async () => (await rules()).restoreRules(context),
+    startLoop: async () => (await loop()).askToStart(context),
+    stopLoop: async () => (await loop()).stop(context),
+    showLoop: async (folder?: string) => (await loop()).show(context, folder),
+    turnOnAfterEdit: async () => (await afterEdit()).askToTurnOn(context),
+    turnOffAfterEdit: async () => (await afterEdit()).turnOffEverywhere(context),
 
     filterActivity: async () => activity.setFilter(await pickFilter()),
     clearFilter: () => activity.setFilter(undefined),

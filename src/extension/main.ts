@@ -28,6 +28,10 @@ export function activate(extension: vscode.ExtensionContext): void {
   // Whatever touches the disk waits until activation is over.
   const starting = setTimeout(() => {
     monitor.start();
+    inBackground(
+      log,
+      import("./loop/progress.ts").then(({ followLoops }) => followLoops(context)),
+    );
     inBackground(log, scanning());
     inBackground(
       log,

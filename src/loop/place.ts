@@ -1,11 +1,14 @@
 import { lstatSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { belayHome, type Caller } from "../store/caller.ts";
 import { unlessMissing } from "../store/errors.ts";
 import { liesIn } from "../store/real-path.ts";
 
 export const LOOP_FILE = ".agent/loop.json";
 
 export const loopPath = (folder: string): string => join(folder, LOOP_FILE);
+
+export const loopsFolder = (caller: Caller): string => join(belayHome(caller), "loops");
 
 export const hasLoopFile = (folder: string): boolean =>
   unlessMissing(() => lstatSync(loopPath(folder), { throwIfNoEntry: false })) !== undefined;

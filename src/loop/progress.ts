@@ -2,11 +2,12 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { belayHome, type Caller } from "../store/caller.ts";
+import type { Caller } from "../store/caller.ts";
 import { sha256 } from "../store/hash.ts";
 import { realPath } from "../store/real-path.ts";
 import { readState, writeState } from "../store/state-file.ts";
 import { approvalOf } from "../trust/trust.ts";
+import { loopsFolder } from "./place.ts";
 import type { ApprovedLoop } from "./standing.ts";
 
 /** From this many like failures in a row, the loop has stalled. */
@@ -33,8 +34,6 @@ const schema = z.object({
 export type Progress = z.infer<typeof schema>;
 
 const format = { version: 1, schema };
-
-export const loopsFolder = (caller: Caller): string => join(belayHome(caller), "loops");
 
 /** Without an extension: a folder's counters, its lock and its last answer lie side by side. */
 export const stateStem = (caller: Caller, folder: string): string =>
