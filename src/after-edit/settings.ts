@@ -53,7 +53,7 @@ export type AfterEdit =
 
 export function readAfterEdit(caller: Caller, root: string): AfterEdit {
   const off = (why: string): AfterEdit => ({ state: "off", why });
-  if (!hasSettings(root)) return off("They have not been turned on in this workspace.");
+  if (!hasSettings(root)) return off("Nobody has turned checks on in this workspace.");
   if (isRestricted(caller, root)) return off("The folder is open in Restricted Mode.");
   let isApproved = false;
   try {

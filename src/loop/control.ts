@@ -70,8 +70,10 @@ export async function startLoop(caller: Caller, { folder, text, changes, finding
 /** The approval goes with the file, so that nobody can bring the loop back by writing the same text again. */
 export async function removeLoop(caller: Caller, folder: string): Promise<void> {
   const path = loopPath(folder);
-  if (liesIn(folder, path)) await revoke(caller, path);
+  const approved = realPath(path);
+  // The file goes first, or the editor would see an unapproved loop for a moment.
   rmSync(path, { force: true });
+  if (liesIn(folder, approved)) await revoke(caller, approved);
 }
 
 /** False when there was no loop. An oracle that is running notices, and is ended. */

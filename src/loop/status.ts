@@ -58,7 +58,8 @@ export async function loopStatus(caller: Caller, folder: string): Promise<LoopSt
       : { phase: "none", summary: "There is no verification loop here." };
   }
   const standing = await loopStanding(caller, folder);
-  if ("why" in standing) return refused(standing);
+  // The loop may have ended while git was asked.
+  if ("why" in standing) return hasLoopFile(folder) ? refused(standing) : loopStatus(caller, folder);
   const { oracle, goal } = standing.loop;
   const redactor = await loadRedactor(caller, [folder]);
   const objection = await objectionTo(caller, folder, oracle);

@@ -72,10 +72,7 @@ export function addAfterEditCommand(program: Command): void {
     .description("run the project's formatter and linter on each file that an agent edits")
     .addHelpText("after", examples("belay after-edit on", "belay after-edit run src/cart.ts"));
   const add = (name: string, description: string): Command =>
-    afterEdit
-      .command(name, { isDefault: name === "status" })
-      .description(description)
-      .addOption(jsonOption());
+    afterEdit.command(name).description(description).addOption(jsonOption());
   add("on", "approve the checks for this workspace").addOption(yesOption()).action(turnOn);
   add("off", "withdraw the approval").action(turnOff);
   add("status", "show whether they are on").action(status);

@@ -96,7 +96,7 @@ export function addLoopCommand(program: Command): void {
     .addOption(jsonOption())
     .action(stop);
   loop
-    .command("status", { isDefault: true })
+    .command("status")
     .description("show the progress, or why the oracle does not run")
     .addOption(jsonOption())
     .action((options: Options) => status(options));
