@@ -2,6 +2,7 @@ import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
 import { build, type BuildOptions } from "esbuild";
 import { embedGrammar } from "./embed-grammar.ts";
 import { buildHook } from "./hook-bundle.ts";
+import { SDK_FILE, SDK_SOURCE, separateSdk } from "./separate-sdk.ts";
 import { buildSplit } from "./split-bundle.ts";
 
 // The editor runs these on its own Node 22.
@@ -12,7 +13,7 @@ const forNode: BuildOptions = {
   format: "cjs",
   mainFields: ["module", "main"],
   external: ["vscode"],
-  plugins: [embedGrammar],
+  plugins: [embedGrammar, separateSdk],
   minify: true,
   logLevel: "warning",
 };
@@ -24,6 +25,7 @@ const bundles: BuildOptions[] = [
   { ...forNode, entryPoints: ["src/hook/start.ts"], outfile: "dist/hook.js" },
   { ...forNode, entryPoints: ["src/extension/uninstall.ts"], outfile: "dist/uninstall.cjs" },
   { ...forNode, entryPoints: ["src/mcp-sync/wrapper/main.ts"], outfile: "dist/belay-mcp-run.cjs" },
+  { ...forNode, entryPoints: [SDK_SOURCE], outfile: `dist/${SDK_FILE}` },
   { ...forWebview, entryPoints: ["src/webview/main.ts", "src/webview/panel.css"], outdir: "dist/webview" },
 ];
 
@@ -31,5 +33,5 @@ mkdirSync("dist", { recursive: true });
 writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
 await Promise.all(bundles.map((bundle) => build(bundle)));
 await buildHook(forNode);
-await buildSplit(forNode, "extension", "src/extension/main.ts");
+await buildSplit(forNode, "extension", "src/extension/main.ts", { "extension-mcp": "src/mcp-server/main.ts" });
 chmodSync("dist/cli.js", 0o755);

@@ -4,11 +4,17 @@ import { build, transform, type BuildOptions } from "esbuild";
 /**
  * Writes dist/NAME.cjs, with what it takes through `await import()` in files of their own, so that starting it
  * compiles none of that. esbuild splits only ES modules, so each part is turned into CommonJS afterwards.
+ * `programs` are further entry points that share those parts.
  */
-export async function buildSplit(options: BuildOptions, name: string, entry: string): Promise<void> {
+export async function buildSplit(
+  options: BuildOptions,
+  name: string,
+  entry: string,
+  programs: Record<string, string>,
+): Promise<void> {
   const { outputFiles } = await build({
     ...options,
-    entryPoints: { [name]: entry },
+    entryPoints: { [name]: entry, ...programs },
     format: "esm",
     splitting: true,
     chunkNames: `${name}-[hash]`,

@@ -15,6 +15,7 @@ import { addHandoffCommand } from "./commands/handoff.ts";
 import { addMemoryCommand } from "./commands/memory.ts";
 import { addRulesCommand } from "./commands/rules.ts";
 import { addPauseCommand } from "./commands/pause.ts";
+import { addPeerCommand } from "./commands/peer.ts";
 import { addReviewCommand } from "./commands/review.ts";
 import { addScanCommand } from "./commands/scan.ts";
 import { addTrustCommand } from "./commands/trust.ts";
@@ -40,6 +41,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addScanCommand,
   addTrustCommand,
   addMcpCommand,
+  addPeerCommand,
   addLoopCommand,
   addAfterEditCommand,
   addMemoryCommand,

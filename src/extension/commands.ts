@@ -46,6 +46,8 @@ function commandTable(
     checkCommand: async () => (await import("./check-command.ts")).askForCommand(context),
     openPolicy: async () => (await policy()).openPolicy(context),
     approvePolicy: async () => (await policy()).approvePolicy(context),
+    managePeers: async () => (await import("./peers/manage.ts")).managePeers(context),
+    testProposal: async () => (await import("./evolve/proposal.ts")).testProposal(context),
     reviewPending: (id?: string) => panel.open(id),
     pause: () => askToPause(context),
     resume: () => pause(caller, 0),

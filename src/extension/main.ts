@@ -32,6 +32,10 @@ export function activate(extension: vscode.ExtensionContext): void {
       log,
       import("./loop/progress.ts").then(({ followLoops }) => followLoops(context)),
     );
+    inBackground(
+      log,
+      import("./peers/index.ts").then(({ startPeers }) => startPeers(context)),
+    );
     inBackground(log, scanning());
     inBackground(
       log,

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import type { ReviewRequest } from "../guard/request.ts";
 import { inBackground, tell, type Context } from "./context.ts";
 import { notifyDesktop } from "./desktop-notice.ts";
+import { withShadowTest } from "./evolve/choice.ts";
 import { askerOf, requestReview } from "./request-review.ts";
 import { visibleLine } from "./visible-text.ts";
 import { clip } from "./wording.ts";
@@ -35,7 +36,7 @@ export function presentRequests(context: Context): vscode.Disposable {
     known = new Map(requests.map((request) => [request.id, request]));
     for (const request of requests) {
       if (before.has(request.id) && before.get(request.id)?.hold?.until === request.hold?.until) continue;
-      panel.offer(requestReview(caller, request));
+      panel.offer(withShadowTest(context, request, requestReview(caller, request)));
       if (request.hold && monitor.answersFor(request)) callPerson(request);
     }
     for (const id of before.keys()) if (!known.has(id)) panel.withdraw(id);

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Dialect } from "../engine/action.ts";
+import type { Action, Dialect } from "../engine/action.ts";
 import { judge } from "../engine/index.ts";
 import { once } from "../engine/remember.ts";
 import type { Situation } from "../engine/situation.ts";
@@ -52,7 +52,9 @@ interface Look {
   readonly redactor: () => ReturnType<typeof loadRedactor>;
 }
 
-async function lookAt(caller: Caller, { cwd = ".", agent, manifest }: CommandToCheck): Promise<Look> {
+type Place = Omit<CommandToCheck, "command" | "shell">;
+
+async function lookAt(caller: Caller, { cwd = ".", agent, manifest }: Place): Promise<Look> {
   const folder = resolve(caller.cwd, cwd);
   if (!unlessMissing(() => statSync(folder))?.isDirectory()) throw new Error(`${folder} is not a folder.`);
   const { roots } = findWorkspace({ ...caller, cwd: folder });
@@ -62,15 +64,16 @@ async function lookAt(caller: Caller, { cwd = ".", agent, manifest }: CommandToC
   return { scene, roots, situation, redactor: once(() => loadRedactor(caller, [...roots, folder])) };
 }
 
-async function checkIn({ scene, roots, situation, redactor }: Look, command: string, shell: Dialect): Promise<Check> {
-  const verdict = await judge([{ kind: "run", command, shell }], situation);
+async function checkIn({ scene, roots, situation, redactor }: Look, action: Action): Promise<Check> {
+  const verdict = await judge([action], situation);
   const open = verdict.findings.filter((finding) => scene.policy.level !== "relaxed" || !isUndoable(finding, verdict));
   const decision = open[0]?.decision ?? "allow";
   const snapshot = decision !== "deny" && verdict.atRisk !== undefined;
   const check: Check = { decision, findings: [], snapshot, roots, problems: scene.problems };
   if (open.length === 0) return check;
   const masks = await redactor();
-  return { ...check, findings: await showFindings(open, masks, command), command: masks.text(command) };
+  const command = action.kind === "run" ? action.command : undefined;
+  return { ...check, findings: await showFindings(open, masks, command), command: command && masks.text(command) };
 }
 
 /** For commands that are all in hand already: they share what is learnt from the disk and git. */
@@ -86,9 +89,13 @@ export function openChecker(caller: Caller): (command: CommandToCheck) => Promis
     const key = JSON.stringify([cwd, agent, manifest]);
     const look = looks.get(key) ?? lookAt(caller, asked);
     looks.set(key, look);
-    return checkIn(await look, command, shell);
+    return checkIn(await look, { kind: "run", command, shell });
   };
 }
 
 /** What policy says of a command, leaving pauses and standing permissions aside. Runs nothing and writes nothing. */
 export const checkCommand = (caller: Caller, command: CommandToCheck): Promise<Check> => openChecker(caller)(command);
+
+/** The same for any other action, such as a write. */
+export const checkAction = async (caller: Caller, action: Action, place: Place): Promise<Check> =>
+  checkIn(await lookAt(caller, place), action);

@@ -59,7 +59,12 @@ async function handoffLines(scope: MemoryScope): Promise<string[]> {
  * Empty when there is nothing to tell. Undefined, with `quickly`, when it would take long.
  * `sharers` is how many digests go into one answer.
  */
-export async function buildDigest(scope: MemoryScope, quickly = false, sharers = 1): Promise<string | undefined> {
+export async function buildDigest(
+  scope: MemoryScope,
+  quickly = false,
+  sharers = 1,
+  wishes: { readonly tokenBudget?: number; readonly changedFiles?: readonly string[] } = {},
+): Promise<string | undefined> {
   if (isRestricted(scope.caller, scope.root)) return "";
   const isOff = readMemoryMode(scope) === "off";
   const [branch, loop, records, handoff] = await Promise.all([
@@ -71,9 +76,14 @@ export async function buildDigest(scope: MemoryScope, quickly = false, sharers =
   if (!records) return undefined;
   const state = [...(loop ? [`Loop: ${gist(loop, 600)}`] : []), ...handoff];
   const frame = [...branch.lines, ...state];
-  const budget = Math.min(readTuning(scope).digestTokenBudget * CHARACTERS_PER_TOKEN, MOST_CHARACTERS / sharers);
+  const budget = Math.min(
+    (wishes.tokenBudget ?? readTuning(scope).digestTokenBudget) * CHARACTERS_PER_TOKEN,
+    MOST_CHARACTERS / sharers,
+  );
   const room = budget - advisoryBlock([...frame, HEADING]).length;
-  const memory = fitting(ranked(records, branch.changed), room, (record) => recordLine(record));
+  const memory = fitting(ranked(records, [...(wishes.changedFiles ?? branch.changed)]), room, (record) =>
+    recordLine(record),
+  );
   if (memory.length > 0) return advisoryBlock([...frame, HEADING, ...memory]);
   return state.length > 0 ? advisoryBlock(frame) : "";
 }

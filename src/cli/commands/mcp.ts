@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { findTargetId, TARGET_IDS } from "../../mcp-sync/target-names.ts";
 import { thisProcess } from "../../store/caller.ts";
@@ -69,6 +70,14 @@ export function addMcpCommand(program: Command): void {
     .addHelpText("after", examples("belay mcp restore --list", "belay mcp restore --target codex"))
     .action(async (id: string | undefined, options: Options) =>
       (await import("../mcp/restore.ts")).restore(id, options),
+    );
+  mcp
+    .command("serve")
+    .description("serve Belay's own guard, memory, rules, handoff and job tools on stdin and stdout")
+    .option("--root <folder>", "the workspace, if not the current one")
+    .addHelpText("after", examples("claude mcp add belay -- belay mcp serve"))
+    .action(async ({ root }: { root?: string }) =>
+      (await import("../../mcp-server/stdio.ts")).serveOnStdio(thisProcess(), join(__dirname, "hook.js"), root),
     );
   mcp
     .command("run")

@@ -68,6 +68,7 @@ export function makeCatalogue(sources: readonly Source[]): Catalogue {
   };
   return {
     find: (id) => byId().get(id),
+    ruleIds: () => rules.map(({ id }) => id),
     commandRules: searchByProgram(rules),
     fileRules: (location: Location) => fileRules().flatMap(({ rule, covers }) => (covers(location) ? rule : [])),
     isSecret: locationTest(sources.flatMap((source) => source.secrets ?? [])),

@@ -133,6 +133,7 @@ function merge(layers: Layers): LayeredPolicy {
       if (!rule) throw new Error(`No rule has the id "${id}".`);
       return rule;
     },
+    ruleIds: () => catalogues.flatMap((catalogue) => catalogue.ruleIds()),
     isRemade: (name, type) => catalogues.some((catalogue) => catalogue.isRemade(name, type)),
     isSecret: (location) => catalogues.some((catalogue) => catalogue.isSecret(location)),
     mayBeSecret: (location) => catalogues.some((catalogue) => catalogue.mayBeSecret(location)),

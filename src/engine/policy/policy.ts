@@ -31,6 +31,7 @@ export interface Policy {
   readonly protectedFolders: readonly string[];
   /** The rule with its decision as the layers and the level leave it. Throws for an unknown id. */
   rule(id: string): Rule;
+  ruleIds(): string[];
   /** Whether a build remakes a file or folder of this name: `dist`, `node_modules`, `debug.log`. */
   isRemade(name: string, type: "file" | "folder"): boolean;
   /** Whether a file at this place holds secrets, going by its name. */

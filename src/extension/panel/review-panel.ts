@@ -163,7 +163,8 @@ export class ReviewPanel implements vscode.Disposable {
     } finally {
       shown.answering = false;
     }
-    this.withdraw(review.id);
+    // An answer may have put a next step in the review's place.
+    if (this.#queue.get(review.id) === review) this.withdraw(review.id);
   }
 
   async #showFile(how: "load-diff" | "open-diff", key: string, index: number, file?: ReviewFile): Promise<void> {

@@ -1,0 +1,3 @@
+export const TIERS = ["public", "full"] as const;
+
+export type Tier = (typeof TIERS)[number];
