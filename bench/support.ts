@@ -31,8 +31,8 @@ export interface Scratch extends Disposable {
   readonly workspace: string;
   readonly env: NodeJS.ProcessEnv;
   /** Paths are relative to the workspace. */
-  write(path: string, text: string): void;
-  git(...args: string[]): void;
+  readonly write: (path: string, text: string) => void;
+  readonly git: (...args: string[]) => void;
   /** Gives what the program prints, and throws when it fails. */
   run(program: string, args: readonly string[], options?: SpawnSyncOptions): string;
 }

@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { builtInPolicy } from "../src/engine/policy/layers.ts";
 import { planRestore, restore, takeSnapshot, type UndoScope } from "../src/undo/index.ts";
+import { median } from "./support.ts";
 
 const MEGABYTE = 1024 * 1024;
 const ROUNDS = 9;
@@ -36,7 +37,6 @@ async function timed(work: () => unknown): Promise<number> {
   return performance.now() - start;
 }
 
-const median = (values: number[]): number => values.toSorted((one, other) => one - other)[values.length >> 1] ?? NaN;
 const kilobytesIn = (folder: string): number =>
   Number.parseInt(execFileSync("du", ["-sk", folder], { encoding: "utf8" }));
 

@@ -81,12 +81,12 @@ test("the caller's environment and folder count, and a change counts on the next
   expect(belay.ownProcesses() - before).toBeLessThanOrEqual(2);
 });
 
-test("any environment survives the way to the service", () => {
+test("any environment survives the way to the service", async () => {
   const value = fc.string({
     unit: fc.oneof(fc.constantFrom(..."\"'`$\\\n\t!é*~ (){}=\u001B"), fc.constantFrom(..."ab")),
   });
   const env = fc.dictionary(fc.stringMatching(/^V_[A-Z]{1,5}$/), value);
-  fc.assert(
+  await fc.assert(
     fc.property(env, fc.constantFrom("C", "C.UTF-8"), (given, LANG) => {
       const text = execFileSync("/bin/bash", ["--norc", "-c", "export -p"], {
         env: { ...given, LANG },
