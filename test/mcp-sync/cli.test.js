@@ -43,6 +43,12 @@ test("a placeholder only warns in a check, and wrong usage is told apart", () =>
   expect(belay(project, "mcp", "sync", "--target", "emacs").status).toBe(2);
 });
 
+test("`mcp run` fills in references, and ends as its server does", () => {
+  using project = makeProject();
+  const words = ["mcp", "run", "--env", "A=<${LANG}>", "--", "sh", "-c", 'echo "$A"; exit 7'];
+  expect(belay(project, ...words)).toEqual({ status: 7, stdout: "<C.UTF-8>\n", stderr: "" });
+});
+
 test.for([
   ["belay mcp sync --target codex --apply", "deny"],
   ["belay mcp restore --target codex", "deny"],

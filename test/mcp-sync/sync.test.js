@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { announceWindow } from "../../src/guard/windows.ts";
 import * as mcp from "../../src/mcp-sync/index.ts";
 import { TARGET_IDS } from "../../src/mcp-sync/target-names.ts";
 import { revoke } from "../../src/trust/trust.ts";
@@ -237,6 +238,13 @@ describe("review", () => {
     expect(await approvals()).toEqual(["trusted", "changed", "unknown"]);
     await revoke(project.caller, project.path("list"));
     expect(await approvals()).toEqual(["unknown", "unknown", "unknown"]);
+  });
+
+  test("nothing is enabled from a folder that is open in Restricted Mode", async () => {
+    using project = makeProject({ docs: DOCS });
+    const closeWindow = announceWindow(project.caller, [project.workspace], true);
+    await expect(project.sync("cursor").finally(closeWindow)).rejects.toThrow("Restricted Mode");
+    expect(project.read("cursor")).toBeUndefined();
   });
 
   test("a launch command goes through the engine", async () => {

@@ -1,3 +1,5 @@
+import { relative } from "node:path";
+import { quote } from "../../engine/tasks/task.ts";
 import * as mcp from "../../mcp-sync/index.ts";
 import type { Caller } from "../../store/caller.ts";
 import { EXIT } from "../exit-codes.ts";
@@ -37,7 +39,8 @@ function printServers({ file, servers, leaks }: mcp.SyncPlan): void {
     for (const caution of mcp.cautionsOf(server)) print("    ", styled("yellow", oneLine(caution)));
   }
   for (const { line, message } of leaks) print("  ", styled("red", `Line ${line}: ${oneLine(message)}`));
-  if (leaks.some(({ variable }) => variable)) print("  `belay mcp fix` makes that change.");
+  if (leaks.some(({ variable }) => variable))
+    print(`  \`belay mcp fix --source ${oneLine(quote(relative(".", file.path)))}\` makes that change.`);
 }
 
 function printTarget({ name, path, problem, servers, diff, result }: TargetReport): void {
