@@ -67,13 +67,14 @@ export async function buildDigest(
 ): Promise<string | undefined> {
   if (isRestricted(scope.caller, scope.root)) return "";
   const isOff = readMemoryMode(scope) === "off";
-  const [branch, loop, records, handoff] = await Promise.all([
+  // Before git starts, whose time a long first reading would use up.
+  const records = isOff ? [] : await approvedRecords(scope, quickly);
+  if (!records) return undefined;
+  const [branch, loop, handoff] = await Promise.all([
     branchState(scope),
     describeLoop(scope.caller, scope.root),
-    isOff ? [] : approvedRecords(scope, quickly),
     isOff ? [] : handoffLines(scope),
   ]);
-  if (!records) return undefined;
   const state = [...(loop ? [`Loop: ${gist(loop, 600)}`] : []), ...handoff];
   const frame = [...branch.lines, ...state];
   const budget = Math.min(

@@ -1,10 +1,10 @@
 // Where memory lies. The hook asks this at each conversation's start, so it loads nothing heavy.
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { below, isRoot, isWithin, parentOf } from "../engine/paths.ts";
 import { belayHome, userHome, type Caller } from "../store/caller.ts";
-import { unlessMissing } from "../store/errors.ts";
 import { fileNameFor } from "../store/file-name.ts";
+import { listFolder } from "../store/private-files.ts";
 import { findWorkspace, realPath } from "../workspace/index.ts";
 
 /** A workspace's memory, and who is asking. `root` is a real path. */
@@ -24,6 +24,8 @@ const ANIMA_FILE = "Memory/memory.json";
 const NOTES_FOLDERS = [MEMORY_FOLDER, ".agents/memory"];
 /** MaaawKit generates it from the records, approved or not. */
 const GENERATED = `${MEMORY_FOLDER}/digest.md`;
+
+const isMarkdown = (name: string): boolean => /\.md$/i.test(name);
 
 export const mayHoldMemory = (folder: string): boolean =>
   [".agent", ".agents/memory", ANIMA_FILE].some((name) => existsSync(join(folder, name)));
@@ -55,26 +57,34 @@ export const nameIn = ({ root }: MemoryScope, path: string): string =>
 export function kindOfName(name: string): MemoryKind | undefined {
   if (name === HANDOFF_JSON || name === HANDOFF_PAGE) return "handoff";
   if (name === ANIMA_FILE) return "anima";
-  if (!/\.md$/i.test(name) || name === GENERATED) return undefined;
+  if (!isMarkdown(name) || name === GENERATED) return undefined;
   const folder = name.slice(0, name.lastIndexOf("/"));
   if (folder === RECORDS_FOLDER) return "record";
   return NOTES_FOLDERS.some((notes) => folder === notes || folder === `${notes}/archive`) ? "notes" : undefined;
 }
 
-const namesIn = (folder: string): string[] => unlessMissing(() => readdirSync(folder).sort()) ?? [];
+const present = ({ root }: MemoryScope, ...names: string[]): string[] =>
+  names.filter((name) => existsSync(join(root, name)));
 
-/** The workspace's memory and handoff files, from its root. */
-export function memoryNames({ root }: MemoryScope): string[] {
+/** The files that hold records, from the workspace's root. */
+export function recordNames(scope: MemoryScope): string[] {
   const folders = [RECORDS_FOLDER, ...NOTES_FOLDERS.flatMap((notes) => [notes, `${notes}/archive`])];
-  return [
-    ...folders.flatMap((folder) => namesIn(join(root, folder)).map((name) => `${folder}/${name}`)).filter(kindOfName),
-    ...[ANIMA_FILE, HANDOFF_JSON, HANDOFF_PAGE].filter((name) => existsSync(join(root, name))),
-  ];
+  const pages = folders.flatMap((folder) =>
+    listFolder(join(scope.root, folder))
+      .filter(isMarkdown)
+      .map((name) => `${folder}/${name}`),
+  );
+  return [...pages.filter((name) => name !== GENERATED), ...present(scope, ANIMA_FILE)];
 }
+
+export const memoryNames = (scope: MemoryScope): string[] => [
+  ...recordNames(scope),
+  ...present(scope, HANDOFF_JSON, HANDOFF_PAGE),
+];
 
 /** What Claude Code has noted about the workspace. The other hosts' folders cannot be derived from its path. */
 export function hostMemoryPaths({ caller, root }: MemoryScope): string[] {
   const config = resolve(caller.cwd, caller.env.CLAUDE_CONFIG_DIR || join(userHome(caller), ".claude"));
   const folder = realPath(caller, join(config, "projects", root.replace(/[^a-z0-9]/gi, "-"), "memory"));
-  return namesIn(folder).flatMap((name) => (/\.md$/i.test(name) ? [`${folder}/${name}`] : []));
+  return listFolder(folder).flatMap((name) => (isMarkdown(name) ? [`${folder}/${name}`] : []));
 }

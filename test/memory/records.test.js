@@ -41,7 +41,7 @@ describe("formats", () => {
   });
 
   test("any record that Belay writes reads back the same, and any text can be parsed", async () => {
-    const text = fc.string({ unit: fc.constantFrom(..."a -:#'\"\n[é!&*", "---", "\n---\n"), minLength: 1 });
+    const text = fc.string({ unit: fc.constantFrom(..."a -:#'\"\n[é!&*".split(""), "---", "\n---\n"), minLength: 1 });
     const property = fc.property(text, text, fc.array(text), (title, body, tags) => {
       const fixed = { id: "mem_aaaa", type: "lesson", confidence: "low", status: "active", confirmedAt: 0 };
       const written = { ...fixed, title, body: `x${body}x`, tags, paths: tags };
@@ -129,7 +129,7 @@ describe("the digest", () => {
 
   test("keeps to the budget, which kit.json sets only once it is approved", async () => {
     const it = await approved(
-      Object.assign({}, ...[..."abcdefgh"].map((letter) => record(`mem_${letter}000`, letter))),
+      Object.assign({}, ..."abcdefgh".split("").map((letter) => record(`mem_${letter}000`, letter))),
     );
     writeFiles(it.workspace, { ".agent/kit.json": '{ "memory": { "digestTokenBudget": 150, "decayDays": "x" } }' });
     expect((await memory.buildDigest(it.scope)).length).toBeGreaterThan(600);

@@ -65,7 +65,7 @@ class MemoryQueue {
 
   /** An answer, here or elsewhere, can change what the other entries would do. */
   renew(redactor: Redactor): void {
-    for (const { pending } of [...this.offered.values()]) {
+    for (const { pending } of this.offered.values()) {
       const now = memory.refreshPending(pending, redactor);
       if (now) this.offer(now, redactor);
       if (now?.id !== pending.id) this.drop(pending.id);
