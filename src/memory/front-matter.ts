@@ -23,5 +23,13 @@ export function readPage(text: string): Page {
   return { head, fields: head.toJS({ maxAliasCount: 0 }) ?? {}, body: text.slice(whole.length) };
 }
 
-export const writePage = (head: Document, body: string): string =>
-  `---\n${head.toString({ lineWidth: 0, blockQuote: false, flowCollectionPadding: false, singleQuote: true })}---\n${body}`;
+/** Folded and block forms do not always read back the same. */
+const STYLE = {
+  lineWidth: 0,
+  blockQuote: false,
+  doubleQuotedAsJSON: true,
+  flowCollectionPadding: false,
+  singleQuote: true,
+};
+
+export const writePage = (head: Document, body: string): string => `---\n${head.toString(STYLE)}---\n${body}`;
