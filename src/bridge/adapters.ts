@@ -1,6 +1,6 @@
 // How each worker is started. Configured adapters are in Belay's home, or in an approved file of the project.
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { delimiter, isAbsolute, join, resolve } from "node:path";
 import * as z from "zod/mini";
 import { parseDocument } from "../policy/parse.ts";
 import { belayHome, type Caller } from "../store/caller.ts";
@@ -50,8 +50,9 @@ const BUILT_IN: Readonly<Record<string, Adapter>> = {
   },
   gemini: {
     bin: "gemini",
-    // This way of trusting the folder leaves out the repository's own hooks.
-    baseArgs: split("--skip-trust -p {prompt}"),
+    baseArgs: split("-p {prompt}"),
+    // It takes a hook only from a trusted folder. Belay's settings there stand in for the repository's own.
+    env: { GEMINI_CLI_TRUST_WORKSPACE: "true" },
     readArgs: split("--approval-mode default"),
     writeArgs: split("--approval-mode yolo"),
     promptVia: "arg",
@@ -102,7 +103,7 @@ function readLayer(caller: Caller, file: string, needsApproval: boolean): Record
   return parsed.file;
 }
 
-export function loadAdapters(caller: Caller, project: string): Map<string, Adapter> {
+function loadAdapters(caller: Caller, project: string): Map<string, Adapter> {
   const adapters = new Map(Object.entries(BUILT_IN));
   const own = readLayer(caller, join(belayHome(caller), "adapters.json"), false);
   for (const [id, overrides] of [own, readLayer(caller, projectFile(project), true)].flatMap((layer) =>
@@ -121,4 +122,13 @@ export function findAdapter(caller: Caller, project: string, agent: string): Ada
     ? ` ${projectFile(project)} counts once approved with "belay trust".`
     : "";
   throw new Error(`There is no agent ${JSON.stringify(agent)}. Choose from ${[...adapters.keys()].join(", ")}.${hint}`);
+}
+
+/** Looks along the PATH, and runs nothing. */
+export function listAgents(caller: Caller, project: string): { id: string; installed: boolean }[] {
+  const folders = (caller.env.PATH ?? "").split(delimiter).filter(isAbsolute);
+  const endings = caller.platform === "win32" ? ["", ".exe", ".cmd"] : [""];
+  const isInstalled = (bin: string): boolean =>
+    folders.some((folder) => endings.some((ending) => existsSync(resolve(folder, bin + ending))));
+  return [...loadAdapters(caller, project)].map(([id, { bin }]) => ({ id, installed: isInstalled(bin) }));
 }

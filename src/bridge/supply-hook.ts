@@ -103,7 +103,7 @@ export function supplyHook(caller: Caller, id: string, way: HookWay): Supply {
       const hooks = on("BeforeTool", "SessionStart", {
         hooks: [{ name: id, type: "command", command, timeout: TIMEOUT_S * 1000 }],
       });
-      return { env: { GEMINI_CLI_SYSTEM_DEFAULTS_PATH: settings }, files: { [settings]: JSON.stringify({ hooks }) } };
+      return { planted: { ".gemini/settings.json": JSON.stringify({ hooks }) } };
     }
     case "copilot": {
       const hooks = on("preToolUse", "sessionStart", {

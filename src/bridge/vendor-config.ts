@@ -14,7 +14,9 @@ const COMMON = `PATH HOME USER LOGNAME SHELL LANG LC_* TZ XDG_* HTTP_PROXY HTTPS
   PROGRAMDATA PROGRAMFILES* BELAY_ACCESS`.split(/\s+/);
 
 const valueAt = (value: unknown, [key, ...rest]: readonly string[]): unknown =>
-  key === undefined ? value : valueAt(value instanceof Object ? Reflect.get(value, key) : undefined, rest);
+  key === undefined
+    ? value
+    : valueAt(typeof value === "object" && value !== null ? Reflect.get(value, key) : undefined, rest);
 
 function setting(file: string, key: string): unknown {
   try {

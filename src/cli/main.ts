@@ -2,12 +2,14 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { addAfterEditCommand } from "./commands/after-edit.ts";
+import { ACCESS_FLAGS, addAccessCommand } from "./commands/access.ts";
 import { addAwayCommand } from "./commands/away.ts";
 import { addCheckCommand } from "./commands/check.ts";
 import { addDoctorCommand } from "./commands/doctor.ts";
 import { addEvolveCommand } from "./commands/evolve.ts";
 import { addHookCommand } from "./commands/hook.ts";
 import { addInstallCommands } from "./commands/install.ts";
+import { addJobCommand } from "./commands/job.ts";
 import { addLogCommand } from "./commands/log.ts";
 import { addMcpCommand } from "./commands/mcp.ts";
 import { addLoopCommand } from "./commands/loop.ts";
@@ -31,6 +33,8 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addReviewCommand,
   addPauseCommand,
   addAwayCommand,
+  addAccessCommand,
+  addJobCommand,
   addServiceCommand,
   addHookCommand,
   addInstallCommands,
@@ -75,4 +79,8 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   process.exit();
 });
 
-buildProgram().parseAsync().catch(fail);
+const given = process.argv.slice(2);
+const onlySwitches = given.length > 0 && given.every((word) => ACCESS_FLAGS.includes(word));
+buildProgram()
+  .parseAsync(onlySwitches ? ["access", ...given] : given, { from: "user" })
+  .catch(fail);

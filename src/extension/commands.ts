@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import type { Job } from "../bridge/record.ts";
 import { endAway, pause } from "../guard/mode.ts";
 import { revokePermission } from "../guard/permissions.ts";
 import { errorMessage } from "../store/errors.ts";
@@ -19,6 +20,8 @@ const memory = () => import("./memory/actions.ts");
 const rules = () => import("./memory/rules.ts");
 const loop = () => import("./loop/commands.ts");
 const afterEdit = () => import("./loop/after-edit.ts");
+const jobOutcome = () => import("./jobs/outcome.ts");
+const jobCreation = () => import("./jobs/create.ts");
 const pickers = () => import("./pick-snapshot.ts");
 const policy = () => import("./policy.ts");
 const restore = () => import("./restore.ts");
@@ -85,6 +88,14 @@ function commandTable(
     showLoop: async (folder?: string) => (await loop()).show(context, folder),
     turnOnAfterEdit: async () => (await afterEdit()).askToTurnOn(context),
     turnOffAfterEdit: async () => (await afterEdit()).turnOffEverywhere(context),
+    setAccess: async () => (await import("./jobs/access.ts")).chooseAccess(context),
+    newJob: async () => (await jobCreation()).newJob(context),
+    startJob: onRow(async (job: Job) => (await jobCreation()).confirmStart(context, job)),
+    showJobLog: onRow(async (job: Job) => (await import("./jobs/log.ts")).showLog(context, job)),
+    showJobResult: onRow(async (job: Job) => (await jobOutcome()).showResult(context, job)),
+    reviewJob: onRow(async (job: Job) => (await jobOutcome()).reviewJob(context, job)),
+    cancelJob: onRow(async (job: Job) => (await jobOutcome()).cancel(context, job)),
+    cleanUpJob: onRow(async (job: Job) => (await jobOutcome()).cleanUp(context, job)),
 
     filterActivity: async () => activity.setFilter(await pickFilter()),
     clearFilter: () => activity.setFilter(undefined),

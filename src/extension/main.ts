@@ -3,6 +3,7 @@ import { once } from "../engine/remember.ts";
 import { thisProcess } from "../store/caller.ts";
 import { registerCommands } from "./commands.ts";
 import { inBackground, openFolders, type Context } from "./context.ts";
+import { jobs } from "./jobs/index.ts";
 import { lossNotice } from "./loss-notice.ts";
 import { mcpSync } from "./mcp/index.ts";
 import { memoryView } from "./memory/view.ts";
@@ -52,6 +53,7 @@ export function activate(extension: vscode.ExtensionContext): void {
     permissionsView(context),
     memoryView(context),
     statusBar(context),
+    jobs(context),
     mcpSync(context),
     lossNotice(context),
     presentRequests(context),

@@ -6,6 +6,7 @@ import { watchRequests } from "../guard/queue.ts";
 import type { ReviewRequest } from "../guard/request.ts";
 import { concerns, viewOf } from "../guard/view.ts";
 import { announceWindow } from "../guard/windows.ts";
+import { readAccess } from "../manifest/access.ts";
 import { watchLog } from "../store/audit/read.ts";
 import type { Caller } from "../store/caller.ts";
 import { inBackground, openFolders, setFlag } from "./context.ts";
@@ -127,7 +128,12 @@ export class Monitor implements vscode.Disposable {
     if (this.#fault || this.#watching.length === 0) this.#watch();
     if (this.#fault) return this.#update({ warnings: [this.#fault] });
     const { lastCalls, warnings } = readHealth(this.#caller);
-    this.#update({ mode: readMode(this.#caller), lastCalls, warnings: warnings.map(({ message }) => message) });
+    this.#update({
+      mode: readMode(this.#caller),
+      access: readAccess(this.#caller),
+      lastCalls,
+      warnings: warnings.map(({ message }) => message),
+    });
   }
 
   #update(part: Partial<State>): void {

@@ -64,9 +64,12 @@ export function requestReview(caller: Caller, request: ReviewRequest): Review {
     urgent: request.hold !== undefined,
     content: () => content(request),
     files: changedFiles(request.findings, request.roots),
-    accept(option) {
+    async accept(option) {
+      const { confirmProtected } = await import("./protected-folder.ts");
+      if (!(await confirmProtected(request.findings)))
+        throw new Error("Not approved: a protected folder needs the second confirmation.");
       const scope = scopes[option];
-      return decide(caller, request.id, scope ? { kind: "allow", scope } : { kind: "approve" });
+      return decide(caller, request.id, scope ? { kind: "allow", scope } : { kind: "approve", confirmed: true });
     },
     reject: (note) => decide(caller, request.id, { kind: "deny", note }),
   };

@@ -2,12 +2,14 @@ import type { Health } from "../guard/health.ts";
 import type { Mode } from "../guard/mode.ts";
 import type { ReviewRequest } from "../guard/request.ts";
 import { HOST_NAMES, type HostId } from "../hosts/protocol.ts";
+import type { Access } from "../manifest/access.ts";
 import type { HookState } from "../setup/index.ts";
 import { counted, when } from "./wording.ts";
 
 export interface State {
   readonly requests: readonly ReviewRequest[];
   readonly mode: Mode;
+  readonly access?: Access;
   readonly lastCalls: Health["lastCalls"];
   readonly warnings: readonly string[];
   /** How many files that steer agents wait for a review. */

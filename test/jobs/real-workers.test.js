@@ -23,7 +23,7 @@ async function runReal(host, sandbox, mode, stepsIn) {
   const job = await waitForJob(caller, id);
   expect([job.status, job.problem], readJobLog(caller, id).text).toEqual(["done", undefined]);
   expect(readJobResult(caller, id).text.trim()).toMatch(/done$/);
-  const denied = (await readLog(caller, { kind: "deny" })).entries.map(({ rule }) => rule);
+  const denied = (await readLog(caller, { kind: "deny" })).entries.map(({ rule, findings }) => rule + (process.env.DBG ? findings[0].detail : ""));
   return { job, heard: model.requests.at(-1), denied: denied.sort() };
 }
 

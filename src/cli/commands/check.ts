@@ -3,6 +3,7 @@ import { PassThrough, type Readable } from "node:stream";
 import { Option, type Command } from "commander";
 import * as z from "zod/mini";
 import type { Check, CommandToCheck } from "../../guard/check.ts";
+import { HOST_IDS, type HostId } from "../../hosts/protocol.ts";
 import { thisProcess } from "../../store/caller.ts";
 import { errorMessage } from "../../store/errors.ts";
 import { EXIT } from "../exit-codes.ts";
@@ -13,7 +14,8 @@ import { examples, jsonOption } from "../usage.ts";
 const SHELLS = ["bash", "powershell", "cmd"] as const;
 const READ_AHEAD = 2 ** 21;
 
-interface CheckOptions extends Omit<CommandToCheck, "command"> {
+interface CheckOptions extends Pick<CommandToCheck, "cwd" | "shell"> {
+  readonly host?: HostId;
   readonly batch?: boolean;
   readonly json?: boolean;
 }
@@ -26,9 +28,9 @@ const HEADLINES = {
 
 const checkData = ({ decision, findings }: Check): object => ({ decision, findings: findings.map(findingData) });
 
-async function checkOne(command: string, { cwd, shell, json }: CheckOptions): Promise<void> {
+async function checkOne(command: string, { cwd, shell, host, json }: CheckOptions): Promise<void> {
   const { checkCommand } = await import("../../guard/check.ts");
-  const check = await checkCommand(thisProcess(), { command, cwd, shell });
+  const check = await checkCommand(thisProcess(), { command, cwd, shell, agent: host ?? "any" });
   const { decision, findings, snapshot, roots, problems } = check;
   process.exitCode = decision === "allow" ? EXIT.success : EXIT[decision];
   for (const { message } of problems) printError(message);
@@ -75,7 +77,7 @@ async function checkBatch(defaults: CheckOptions): Promise<void> {
   async function answer(line: string, number: number, checker: ReturnType<typeof openChecker>): Promise<object> {
     try {
       const { command, cwd = defaults.cwd, shell = defaults.shell } = read(line);
-      const check = await checker({ command, cwd, shell });
+      const check = await checker({ command, cwd, shell, agent: defaults.host ?? "any" });
       for (const { message } of check.problems) {
         if (!reported.has(message)) printError(message);
         reported.add(message);
@@ -108,6 +110,7 @@ export function addCheckCommand(program: Command): void {
     .argument("[command]", "the whole command, in quotes")
     .option("--cwd <folder>", "the folder that the command would run in")
     .addOption(new Option("--shell <shell>", "its shell (default: powershell on Windows, else bash)").choices(SHELLS))
+    .addOption(new Option("--host <host>", "also under the manifest of this host").choices(HOST_IDS))
     .option("--batch", "answer each {command, cwd, shell?} line of stdin with a {decision, findings} line")
     .addOption(jsonOption())
     .addHelpText("after", "\nExits with 0 for allow, 3 for ask and 4 for deny.")
