@@ -19,15 +19,21 @@ export type Tracker = (path: string) => Promise<Tracking>;
 
 const MAX_LINKS = 40;
 
-/** Reads each repository's index once, so open one for each job. */
+/** Remembers git's answers, so open one for each job. */
 export function openTracker(caller: Caller): Tracker {
   const disk = openDisk();
   const fold = (path: string): string => foldPath(path, caller.platform);
 
-  const indexOf = remember(async (root: string) => {
-    const listing = await openGit(caller, { root, gitDir: join(root, ".git") }).text(["ls-files", "-z"]);
-    return new Set(fold(listing).split("\0"));
-  });
+  /** By the first name of the paths, which spares listing a large repository. */
+  const indexOf = remember((root: string) =>
+    remember(async (top: string) => {
+      // Git ignores the case of ASCII letters only.
+      const scope = /^[ -~]+$/.test(top) ? [`:(literal,icase)${top}`] : [];
+      const git = openGit(caller, { root, gitDir: join(root, ".git") });
+      const listing = await git.text(["ls-files", "-z", "--", ...scope], { env: { GIT_LITERAL_PATHSPECS: "0" } });
+      return new Set(fold(listing).split("\0"));
+    }),
+  );
 
   /** Innermost first. Git passes over an empty `.git` folder, which sandboxes leave behind. */
   const repositoriesAround: (folder: string) => readonly string[] = remember((folder: string) => {
@@ -49,8 +55,8 @@ export function openTracker(caller: Caller): Tracker {
   async function lookUp(path: string): Promise<Tracking | undefined> {
     const repositories = repositoriesAround(parentOf(path));
     for (const repository of repositories) {
-      const index = await indexOf(repository);
       const name = below(path, repository);
+      const index = await indexOf(repository)(name.split("/")[0] ?? "");
       // A folder in the index is a submodule. One that is checked out has answered for itself already.
       for (let entry = name; entry !== "."; entry = repository === repositories[0] ? dirname(entry) : ".") {
         if (index.has(fold(entry))) return { state: "tracked", repository, entry };
