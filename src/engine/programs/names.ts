@@ -11,3 +11,7 @@ export const namesIn = (list: string): string[] => list.trim().split(/\s+/);
 /** The same entry under each name in a list. */
 export const named = <Value>(list: string, value: Value): Record<string, Value> =>
   Object.fromEntries(namesIn(list).map((name) => [name, value]));
+
+/** As `named`, for names that start alike: `namedUnder("os.", "remove unlink", entry)`. */
+export const namedUnder = <Value>(prefix: string, list: string, value: Value): Record<string, Value> =>
+  named(prefix + namesIn(list).join(` ${prefix}`), value);

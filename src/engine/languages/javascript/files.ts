@@ -5,7 +5,7 @@ import { join } from "../../paths.ts";
 import { UNKNOWN } from "../../text.ts";
 import * as files from "../library/files.ts";
 import * as disk from "../model/disk.ts";
-import { named } from "../model/form.ts";
+import { named } from "../../programs/names.ts";
 import { argument, callbackOf, first, type Getters, mayBeOn, type Native } from "../model/language.ts";
 import { type Natives, option, textAt } from "../model/language.ts";
 import { fields, known, list, NOTHING, text, type Text, toText, typed } from "../model/values.ts";
@@ -54,20 +54,20 @@ function url(relative: Text, base: Text | undefined): Text {
 }
 
 const CALLS: Natives = {
-  ...named("", "fs.rm fs.rmdir Deno.remove", remove),
-  ...named("", "fs.unlink Path#delete", files.removing(false)),
-  ...named("", "rimraf rimraf.rimraf del del.deleteAsync del.delete shelljs.rm", removeMatches),
-  ...named("", "fs.writeFile fs.outputFile fs.writeJson Bun.write Deno.writeTextFile Deno.writeFile", write),
-  ...named("", "fs.rename fs.move Deno.rename", files.transferring("move")),
-  ...named("", "fs.copyFile fs.cp fs.copy Deno.copyFile", files.transferring("copy")),
-  ...named("", "fs.mkdir fs.ensureDir fs.mkdirp Deno.mkdir", files.makeFolder),
-  ...named("", "fs.truncate Deno.truncate", files.truncate),
-  ...named<Native>("", "fs.readFile fs.readJson fs.createReadStream Deno.readTextFile Deno.readFile", (call) =>
+  ...named("fs.rm fs.rmdir Deno.remove", remove),
+  ...named("fs.unlink Path#delete", files.removing(false)),
+  ...named("rimraf rimraf.rimraf del del.deleteAsync del.delete shelljs.rm", removeMatches),
+  ...named("fs.writeFile fs.outputFile fs.writeJson Bun.write Deno.writeTextFile Deno.writeFile", write),
+  ...named("fs.rename fs.move Deno.rename", files.transferring("move")),
+  ...named("fs.copyFile fs.cp fs.copy Deno.copyFile", files.transferring("copy")),
+  ...named("fs.mkdir fs.ensureDir fs.mkdirp Deno.mkdir", files.makeFolder),
+  ...named("fs.truncate Deno.truncate", files.truncate),
+  ...named<Native>("fs.readFile fs.readJson fs.createReadStream Deno.readTextFile Deno.readFile", (call) =>
     known(call.args[0]) === "0" ? files.STANDARD_INPUT(call.process, NOTHING) : files.readFile(call),
   ),
-  ...named("", "fs.exists fs.pathExists", files.testing()),
-  ...named("", "fs.glob glob glob.glob fast-glob globby globby.globby tinyglobby.glob", glob),
-  ...named<Native>("", "fs.stat fs.lstat Bun.file", (call) => files.asPath(argument(call, 0))),
+  ...named("fs.exists fs.pathExists", files.testing()),
+  ...named("fs.glob glob glob.glob fast-glob globby globby.globby tinyglobby.glob", glob),
+  ...named<Native>("fs.stat fs.lstat Bun.file", (call) => files.asPath(argument(call, 0))),
   "fs.remove": files.removing(true),
   "fs.emptyDir": (call) =>
     disk.remove(call.process, files.pathsUnder(textAt(call, 0), disk.namesIn(call.process, textAt(call, 0))), true),
@@ -83,10 +83,10 @@ const CALLS: Natives = {
 
 export const FILE_CALLS: Natives = {
   ...Object.fromEntries(Object.entries(CALLS).map(([name, native]) => [name, withCallback(native)])),
-  ...named("", "process.cwd Deno.cwd", files.currentFolder),
-  ...named("", "process.chdir Deno.chdir", files.changeFolder),
-  ...named("", "path.normalize url.pathToFileURL", first),
-  ...named<Native>("", "URL url.URL url.fileURLToPath", ({ args: [path = NOTHING, base] }) =>
+  ...named("process.cwd Deno.cwd", files.currentFolder),
+  ...named("process.chdir Deno.chdir", files.changeFolder),
+  ...named("path.normalize url.pathToFileURL", first),
+  ...named<Native>("URL url.URL url.fileURLToPath", ({ args: [path = NOTHING, base] }) =>
     url(toText(path), base && toText(base)),
   ),
   "Path#text": files.readFile,
@@ -105,8 +105,8 @@ export const FILE_CALLS: Natives = {
 };
 
 export const FILE_GETTERS: Getters = {
-  ...named("", "__dirname import.meta.dirname import.meta.dir", disk.scriptFolder),
-  ...named("", "__filename import.meta.filename import.meta.path", disk.scriptPath),
+  ...named("__dirname import.meta.dirname import.meta.dir", disk.scriptFolder),
+  ...named("__filename import.meta.filename import.meta.path", disk.scriptPath),
   "import.meta.url": (process) =>
     typed("Path", process.file ? disk.scriptPath(process) : { text: join(process.start.cwd, "[eval]") }),
   "path.sep": () => text("/"),

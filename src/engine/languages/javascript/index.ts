@@ -4,7 +4,7 @@ import { entries, keys, toList, values } from "../library/lists.ts";
 import { sizeOf } from "../library/operators.ts";
 import { asText, derived, parseJson, replacing } from "../library/strings.ts";
 import * as disk from "../model/disk.ts";
-import { named } from "../model/form.ts";
+import { named, namedUnder } from "../../programs/names.ts";
 import { argument, callbackOf, first, type Language, mayBeOn, type Native, option, textAt } from "../model/language.ts";
 import { childOptions, decode, request, send, shell, spawn, unpack } from "../model/outside.ts";
 import { ANYTHING, fields, flatten, joinText, known, list, madeFrom, NOTHING, symbol, text } from "../model/values.ts";
@@ -73,25 +73,26 @@ export const javascript: Language = {
   calls: {
     ...COMMON,
     ...FILE_CALLS,
-    ...named("", "child_process.exec shelljs.exec execa.execaCommand $ Bun.$", child(true)),
-    ...named("", "child_process.spawn child_process.execFile execa execa.execa Bun.spawn Deno.Command", child(false)),
-    ...named<Native>("", "eval vm.runInThisContext vm.runInNewContext", (call) => call.evaluate(textAt(call, 0))),
-    ...named("console.", "log error info warn dir table", files.printing("\n")),
-    ...named("process.", "stdout.write stderr.write", files.printing("")),
-    ...named("", "process.exit Deno.exit", files.exit),
-    ...named("", "fetch axios axios.get axios.post axios.put", request),
-    ...named("", "http.get http.request https.get https.request", httpRequest),
-    ...named<Native>("Request#", "write end", ({ process, args: [address, ...body] }) => send(process, address, body)),
+    ...named("child_process.exec shelljs.exec execa.execaCommand $ Bun.$", child(true)),
+    ...named("child_process.spawn child_process.execFile execa execa.execa Bun.spawn Deno.Command", child(false)),
+    ...named<Native>("eval vm.runInThisContext vm.runInNewContext", (call) => call.evaluate(textAt(call, 0))),
+    ...namedUnder("console.", "log error info warn dir table", files.printing("\n")),
+    ...namedUnder("process.", "stdout.write stderr.write", files.printing("")),
+    ...named("process.exit Deno.exit", files.exit),
+    ...named("fetch axios axios.get axios.post axios.put", request),
+    ...named("http.get http.request https.get https.request", httpRequest),
+    ...namedUnder<Native>("Request#", "write end", ({ process, args: [address, ...body] }) =>
+      send(process, address, body),
+    ),
     ...named(
-      "",
       "util.promisify Promise.resolve Promise.all Promise.allSettled Object.freeze #catch #finally #text",
       first,
     ),
-    ...named("", "JSON.stringify btoa encodeURIComponent URLSearchParams util.inspect dotenv.parse", derived),
-    ...named("zlib.", "gunzip inflate brotliDecompress", unpack),
-    ...named("", "Set Array.from", toList),
-    ...named("#", "on once", listen),
-    ...named("", "require process.getBuiltinModule", load),
+    ...named("JSON.stringify btoa encodeURIComponent URLSearchParams util.inspect dotenv.parse", derived),
+    ...namedUnder("zlib.", "gunzip inflate brotliDecompress", unpack),
+    ...named("Set Array.from", toList),
+    ...namedUnder("#", "on once", listen),
+    ...named("require process.getBuiltinModule", load),
     Function: (call) => call.evaluate(textAt(call, call.args.length - 1)),
     String: asText,
     atob: ({ args }) => decode(args[0], "base64"),
@@ -110,7 +111,7 @@ export const javascript: Language = {
   },
   getters: {
     ...FILE_GETTERS,
-    ...named("", "process.env Bun.env", files.ENVIRONMENT),
+    ...named("process.env Bun.env", files.ENVIRONMENT),
     "process.stdin": files.STANDARD_INPUT,
     "process.execPath": () => text("node"),
     "process.argv": (process) =>
@@ -118,7 +119,7 @@ export const javascript: Language = {
     "Deno.args": (process) => list(files.argumentsOf(process)),
     "Child#stdout": (_process, self) => self,
     "#length": (_process, self) => sizeOf(self),
-    ...named("#", "status size", () => ANYTHING),
+    ...namedUnder("#", "status size", () => ANYTHING),
     undefined: () => NOTHING,
   },
 };

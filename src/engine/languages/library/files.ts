@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { fromWindows, join, rootOf } from "../../paths.ts";
 import { concat, EMPTY, isKnown, UNKNOWN } from "../../text.ts";
 import * as disk from "../model/disk.ts";
-import { named } from "../model/form.ts";
+import { namedUnder } from "../../programs/names.ts";
 import { argument, type Getter, type Native, type Natives, textAt } from "../model/language.ts";
 import type { Process } from "../model/process.ts";
 import { answer, flatten, joinText, list, NOTHING, text, type Text, toText, typed, typeOf } from "../model/values.ts";
@@ -118,7 +118,7 @@ export const STANDARD_INPUT: Getter = ({ start }) => typed("File", start.stdin);
 export const argumentsOf = ({ args, start }: Process): Text[] => args.map((arg) => text(arg, start.traits(arg)));
 
 export const OPEN_FILES: Natives = {
-  ...named<Native>("Sink#", "write writelines print end", ({ process, args: [self, ...rest] }) =>
+  ...namedUnder<Native>("Sink#", "write writelines print end", ({ process, args: [self, ...rest] }) =>
     writeTo(process, self, flatten(rest)),
   ),
   "Sink#puts": ({ process, args: [self, ...rest] }) => writeTo(process, self, rest, "\n"),

@@ -1,5 +1,5 @@
 // Methods of lists and dictionaries, under the names that any of the languages gives them.
-import { named } from "../model/form.ts";
+import { namedUnder } from "../../programs/names.ts";
 import { type Call, callbackOf, first, type Native, type Natives } from "../model/language.ts";
 import { answer, ANYTHING, either, flatten, isAbsent, itemsOf, list, madeFrom, NOTHING } from "../model/values.ts";
 import { scalar, text, toText, truthOf, typeOf, type Value } from "../model/values.ts";
@@ -71,27 +71,27 @@ export const lookUpOr: Native = (call) => {
 };
 
 export const LISTS: Natives = {
-  ...named("#", "forEach each each_with_index each_line map collect", mapping),
-  ...named(
+  ...namedUnder("#", "forEach each each_with_index each_line map collect", mapping),
+  ...namedUnder(
     "#",
     "flatMap flat_map",
     iterating((turns) => list(flatten([results(turns)]))),
   ),
-  ...named("#", "filter select find_all", filtering),
-  ...named(
+  ...namedUnder("#", "filter select find_all", filtering),
+  ...namedUnder(
     "#",
     "some any?",
     iterating((turns) => answer(anyOf(turns.map(({ result }) => truthOf(result))))),
   ),
-  ...named(
+  ...namedUnder(
     "#",
     "every all?",
     iterating((turns) => answer(not(anyOf(turns.map(({ result }) => not(truthOf(result))))))),
   ),
-  ...named("list#", "append push add", append),
-  ...named("list#", "sort toSorted reverse toReversed sort_by uniq compact copy to_a", first),
-  ...named("#", "items entries", entries),
-  ...named("#", "get fetch", lookUpOr),
+  ...namedUnder("list#", "append push add", append),
+  ...namedUnder("list#", "sort toSorted reverse toReversed sort_by uniq compact copy to_a", first),
+  ...namedUnder("#", "items entries", entries),
+  ...namedUnder("#", "get fetch", lookUpOr),
   "#reject": iterating((turns) => kept(turns, true)),
   "#values": values,
   "#keys": keys,

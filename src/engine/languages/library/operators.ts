@@ -1,5 +1,5 @@
 import { isKnown, UNKNOWN } from "../../text.ts";
-import { named } from "../model/form.ts";
+import { named } from "../../programs/names.ts";
 import type { Native, Natives } from "../model/language.ts";
 import { answer, ANYTHING, fields, flatten, isNothing, itemsOf, joinText, known, list } from "../model/values.ts";
 import { madeFrom, NOTHING, scalar, toNumber, toText, truthOf, UNSET, type Value } from "../model/values.ts";
@@ -81,8 +81,8 @@ const hash: Native = ({ args }) => {
 };
 
 export const OPERATORS: Natives = {
-  ...named<Native>("", "== eq", ({ args }) => answer(equals(args[0], args[1]))),
-  ...named<Native>("", "!= ne", ({ args }) => answer(not(equals(args[0], args[1])))),
+  ...named<Native>("== eq", ({ args }) => answer(equals(args[0], args[1]))),
+  ...named<Native>("!= ne", ({ args }) => answer(not(equals(args[0], args[1])))),
   "!": ({ args: [value = NOTHING] }) => answer(not(truthOf(value))),
   in: ({ args: [part, whole] }) => answer(contains(whole, part)),
   "=~": ({ args: [subject, pattern] }) => answer(matchesRegExp(pattern, subject)),

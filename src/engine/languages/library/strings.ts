@@ -1,6 +1,6 @@
 // String methods, under the names that any of the languages gives them.
 import { isKnown } from "../../text.ts";
-import { named } from "../model/form.ts";
+import { namedUnder } from "../../programs/names.ts";
 import { first, type Native, type Natives, opaque } from "../model/language.ts";
 import { answer, ANYTHING, fields, flatten, itemsOf, joinText, known, linesOf, list } from "../model/values.ts";
 import { madeFrom, MAX_TEXT, NOTHING, scalar, text, toNumber, toText, typeOf, type Value } from "../model/values.ts";
@@ -82,28 +82,28 @@ export const asText: Native = ({ args: [self = NOTHING] }) => text(toText(self).
 export const derived: Native = ({ args, named: options }) => madeFrom([...args, ...options.values()]);
 
 export const STRINGS: Natives = {
-  ...named("#", "strip trim chomp", trimmed("trim")),
-  ...named("#", "rstrip trimEnd", trimmed("trimEnd")),
-  ...named("#", "lstrip trimStart", trimmed("trimStart")),
-  ...named(
+  ...namedUnder("#", "strip trim chomp", trimmed("trim")),
+  ...namedUnder("#", "rstrip trimEnd", trimmed("trimEnd")),
+  ...namedUnder("#", "lstrip trimStart", trimmed("trimStart")),
+  ...namedUnder(
     "#",
     "lower toLowerCase downcase",
     reshape((content) => content.toLowerCase()),
   ),
-  ...named(
+  ...namedUnder(
     "#",
     "upper toUpperCase upcase",
     reshape((content) => content.toUpperCase()),
   ),
-  ...named("#", "startswith startsWith start_with?", affix("startsWith")),
-  ...named("#", "endswith endsWith end_with?", affix("endsWith")),
-  ...named<Native>("#", "includes include? has", ({ args: [self, part] }) => answer(contains(self, part))),
-  ...named("#", "toString to_s as_posix", asText),
-  ...named("#", "encode decode freeze dup", first),
-  ...named("#", "splitlines readlines lines", lines),
-  ...named("#", "replaceAll gsub", replacing("replaceAll")),
-  ...named("#", "count index indexOf lastIndexOf find rfind search hexdigest digest", opaque),
-  ...named<Native>("Pattern#", "test match? search", ({ args: [self, subject] }) =>
+  ...namedUnder("#", "startswith startsWith start_with?", affix("startsWith")),
+  ...namedUnder("#", "endswith endsWith end_with?", affix("endsWith")),
+  ...namedUnder<Native>("#", "includes include? has", ({ args: [self, part] }) => answer(contains(self, part))),
+  ...namedUnder("#", "toString to_s as_posix", asText),
+  ...namedUnder("#", "encode decode freeze dup", first),
+  ...namedUnder("#", "splitlines readlines lines", lines),
+  ...namedUnder("#", "replaceAll gsub", replacing("replaceAll")),
+  ...namedUnder("#", "count index indexOf lastIndexOf find rfind search hexdigest digest", opaque),
+  ...namedUnder<Native>("Pattern#", "test match? search", ({ args: [self, subject] }) =>
     answer(matchesRegExp(self, subject)),
   ),
   "#match?": ({ args: [self, pattern] }) => answer(matchesRegExp(pattern, self)),

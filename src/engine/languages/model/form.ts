@@ -111,7 +111,3 @@ export const update = (operator: string, target: Node, value: Node, local = fals
 /** A table's own entry: the names come from an agent's code, where `constructor` is an everyday word. */
 export const lookUp = <T>(table: Readonly<Record<string, T>>, name: string): T | undefined =>
   Object.hasOwn(table, name) ? table[name] : undefined;
-
-/** The same entry under several names: `named("os.", "remove unlink", entry)`. */
-export const named = <T>(prefix: string, names: string, entry: T): Record<string, T> =>
-  Object.fromEntries(names.split(" ").map((name) => [prefix + name, entry]));

@@ -5,7 +5,7 @@ import { extend, kept, keys, results, values, visit } from "../library/lists.ts"
 import { format } from "../library/operators.ts";
 import { derived, joinItems, lines, split } from "../library/strings.ts";
 import * as disk from "../model/disk.ts";
-import { named } from "../model/form.ts";
+import { named } from "../../programs/names.ts";
 import { argument, given, type Language, type Native, option, textAt } from "../model/language.ts";
 import { decode, request, shell, spawnOrShell, unpack } from "../model/outside.ts";
 import { ANYTHING, flatten, isNothing, joinText, list, NOTHING, text, toText, typed } from "../model/values.ts";
@@ -73,27 +73,25 @@ export const perl: Language = {
   unbound: (name) => (/^[$@]/.test(name) && name !== "$0" ? ANYTHING : undefined),
   calls: {
     ...COMMON,
-    ...named("", "rmtree remove_tree Path#remove_tree", removing(true)),
-    ...named("", "unlink Path#remove", removing(false)),
-    ...named("", "move mv", files.transferring("move", true)),
-    ...named("", "copy cp", files.transferring("copy", true)),
-    ...named("", "mkdir make_path mkpath", files.makeFolder),
-    ...named("", "write_file Path#spew Path#spew_utf8", files.writing("replace")),
-    ...named("", "read_file Path#slurp Path#slurp_utf8", files.readFile),
-    ...named("", "cwd getcwd", files.currentFolder),
-    ...named<Native>("", "catfile catdir", ({ args }) => files.joinPaths(args, false)),
-    ...named<Native>("", "system exec", async ({ process, args }) =>
+    ...named("rmtree remove_tree Path#remove_tree", removing(true)),
+    ...named("unlink Path#remove", removing(false)),
+    ...named("move mv", files.transferring("move", true)),
+    ...named("copy cp", files.transferring("copy", true)),
+    ...named("mkdir make_path mkpath", files.makeFolder),
+    ...named("write_file Path#spew Path#spew_utf8", files.writing("replace")),
+    ...named("read_file Path#slurp Path#slurp_utf8", files.readFile),
+    ...named("cwd getcwd", files.currentFolder),
+    ...named<Native>("catfile catdir", ({ args }) => files.joinPaths(args, false)),
+    ...named<Native>("system exec", async ({ process, args }) =>
       process.print(await spawnOrShell(process, flatten(args))),
     ),
-    ...named("", "find finddepth", find),
-    ...named("", "print printf", print("")),
-    ...named("", "exit die", files.exit),
-    ...named("", "get getstore #post", request),
-    ...named("", "pack uncompress", unpack),
-    ...named("", "lc uc encode_base64 encode_json decode_json", derived),
-    ...named<Native>("", "sort reverse readdir", ({ args }) =>
-      list(flatten(args.filter((arg) => arg.kind !== "closure"))),
-    ),
+    ...named("find finddepth", find),
+    ...named("print printf", print("")),
+    ...named("exit die", files.exit),
+    ...named("get getstore #post", request),
+    ...named("pack uncompress", unpack),
+    ...named("lc uc encode_base64 encode_json decode_json", derived),
+    ...named<Native>("sort reverse readdir", ({ args }) => list(flatten(args.filter((arg) => arg.kind !== "closure")))),
     "-e": files.testing(),
     "-f": files.testing("file"),
     "-d": files.testing("folder"),

@@ -1,7 +1,7 @@
 // argparse, since a script's target so often comes through it.
 import { parseOptions } from "../../programs/options.ts";
 import { argumentsOf } from "../library/files.ts";
-import { named } from "../model/form.ts";
+import { namedUnder } from "../../programs/names.ts";
 import { first, type Native, type Natives } from "../model/language.ts";
 import { ANYTHING, type Fields, fields, known, list, NOTHING, scalar, text, type Value } from "../model/values.ts";
 import { asPath } from "../library/files.ts";
@@ -57,5 +57,5 @@ export const ARGPARSE: Natives = {
   "argparse.ArgumentParser": () => fields([], "Parser"),
   "Parser#add_argument": declare,
   "Parser#parse_args": parse,
-  ...named("Parser#", "add_argument_group add_mutually_exclusive_group", first),
+  ...namedUnder("Parser#", "add_argument_group add_mutually_exclusive_group", first),
 };

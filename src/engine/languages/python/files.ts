@@ -4,7 +4,7 @@ import { join } from "../../paths.ts";
 import { isKnown, UNKNOWN } from "../../text.ts";
 import * as files from "../library/files.ts";
 import * as disk from "../model/disk.ts";
-import { named } from "../model/form.ts";
+import { named, namedUnder } from "../../programs/names.ts";
 import { argument, first, type Getters, type Native, type Natives, textAt } from "../model/language.ts";
 import type { Process } from "../model/process.ts";
 import { answer, itemsOf, known, list, NOTHING, text, type Text, toText, typed, type Value } from "../model/values.ts";
@@ -71,29 +71,28 @@ function ancestors(path: Value): Value {
 }
 
 export const FILE_CALLS: Natives = {
-  ...named("", "open io.open codecs.open Path#open", open),
-  ...named("", "os.remove os.unlink #unlink", files.removing(false)),
-  ...named("", "shutil.rmtree distutils.dir_util.remove_tree", files.removing(true)),
-  ...named("", "os.rename os.replace os.renames Path#rename Path#replace Path#move", files.transferring("move")),
-  ...named("", "shutil.move Path#move_into", files.transferring("move", true)),
-  ...named("", "shutil.copy shutil.copy2 Path#copy_into", files.transferring("copy", true)),
-  ...named("", "shutil.copyfile shutil.copytree Path#copy", files.transferring("copy")),
-  ...named("#", "write_text write_bytes", files.writing("replace")),
-  ...named("#", "read_text read_bytes", files.readFile),
-  ...named("", "os.mkdir os.makedirs Path#mkdir", files.makeFolder),
-  ...named("", "os.path.exists os.path.lexists Path#exists", files.testing()),
-  ...named("", "os.path.isfile Path#is_file", files.testing("file")),
-  ...named("", "os.path.isdir Path#is_dir", files.testing("folder")),
-  ...named("", "os.scandir Path#iterdir", children),
-  ...named("", "os.walk Path#walk", walking),
-  ...named("glob.", "glob iglob", files.globbing),
-  ...named("", "os.path.normpath os.fspath", first),
-  ...named("", "os.chdir contextlib.chdir", files.changeFolder),
-  ...named("tempfile.", "mkdtemp TemporaryDirectory", async (call) =>
+  ...named("open io.open codecs.open Path#open", open),
+  ...named("os.remove os.unlink #unlink", files.removing(false)),
+  ...named("shutil.rmtree distutils.dir_util.remove_tree", files.removing(true)),
+  ...named("os.rename os.replace os.renames Path#rename Path#replace Path#move", files.transferring("move")),
+  ...named("shutil.move Path#move_into", files.transferring("move", true)),
+  ...named("shutil.copy shutil.copy2 Path#copy_into", files.transferring("copy", true)),
+  ...named("shutil.copyfile shutil.copytree Path#copy", files.transferring("copy")),
+  ...namedUnder("#", "write_text write_bytes", files.writing("replace")),
+  ...namedUnder("#", "read_text read_bytes", files.readFile),
+  ...named("os.mkdir os.makedirs Path#mkdir", files.makeFolder),
+  ...named("os.path.exists os.path.lexists Path#exists", files.testing()),
+  ...named("os.path.isfile Path#is_file", files.testing("file")),
+  ...named("os.path.isdir Path#is_dir", files.testing("folder")),
+  ...named("os.scandir Path#iterdir", children),
+  ...named("os.walk Path#walk", walking),
+  ...namedUnder("glob.", "glob iglob", files.globbing),
+  ...named("os.path.normpath os.fspath", first),
+  ...named("os.chdir contextlib.chdir", files.changeFolder),
+  ...namedUnder("tempfile.", "mkdtemp TemporaryDirectory", async (call) =>
     typed("Temporary", toText((await temporary("folder")(call)) ?? NOTHING)),
   ),
   ...named(
-    "",
     "pathlib.Path pathlib.PurePath pathlib.PosixPath Path#joinpath",
     givingPath(({ args }) => (args.length > 0 ? joinPaths(args) : text("."))),
   ),
@@ -136,7 +135,6 @@ export const FILE_CALLS: Natives = {
 
 export const FILE_GETTERS: Getters = {
   ...named(
-    "",
     "Sink#name Temporary#name Path#path",
     ofSelf((self = NOTHING) => text(toText(self).text, toText(self))),
   ),

@@ -5,7 +5,7 @@ import { filtering, lookUpOr, mapping, toList } from "../library/lists.ts";
 import { anyOf, matchesRegExp, not, sizeOf } from "../library/operators.ts";
 import { asText, derived, parseJson, replacing, split } from "../library/strings.ts";
 import * as disk from "../model/disk.ts";
-import { named } from "../model/form.ts";
+import { named, namedUnder } from "../../programs/names.ts";
 import { argument, first, given, type Language, mayBeOn, type Native, textAt } from "../model/language.ts";
 import { childOptions, decode, DOWNLOAD, request, shell, spawn, unpack } from "../model/outside.ts";
 import { answer, ANYTHING, fields, itemsOf, joinText, known, list, madeFrom, NOTHING } from "../model/values.ts";
@@ -81,44 +81,42 @@ export const python: Language = {
     ...COMMON,
     ...FILE_CALLS,
     ...ARGPARSE,
-    ...named("subprocess.", "run call check_call Popen", subprocess(false)),
-    ...named<Native>("", "os.popen subprocess.getoutput subprocess.getstatusoutput", async (call) =>
+    ...namedUnder("subprocess.", "run call check_call Popen", subprocess(false)),
+    ...named<Native>("os.popen subprocess.getoutput subprocess.getstatusoutput", async (call) =>
       typed("File", await shell(call.process, textAt(call, 0))),
     ),
-    ...named<Native>("os.", "execv execvp execl execlp", ({ process, args }) => spawn(process, args.slice(1))),
-    ...named<Native>("", "exec eval", (call) => call.evaluate(textAt(call, 0))),
-    ...named<Native>("", "__import__ importlib.import_module", (call) => symbol(textAt(call, 0).text)),
-    ...named("", "exit quit sys.exit os._exit", files.exit),
-    ...named("", "pprint.pprint sys.stdout.write sys.stderr.write sys.stdout.buffer.write", files.printing("")),
-    ...named("", "list tuple set frozenset sorted reversed iter", toList),
-    ...named("", "str bytes shlex.quote", asText),
-    ...named("", "compile Database#cursor", first),
-    ...named("", "repr json.dumps yaml.dump yaml.safe_load tomllib.load urllib.parse.urlencode", derived),
-    ...named("", "base64.b64encode re.findall re.sub re.split", derived),
-    ...named("json.", "load loads", parseJson),
-    ...named("re.", "search match fullmatch", search),
-    ...named("requests.", "get post put patch request", request),
-    ...named("httpx.", "get post put patch request", request),
-    ...named("urllib.request.", "urlopen Request", request),
-    ...named<Native>("base64.", "b64decode urlsafe_b64decode decodebytes", ({ args }) => decode(args[0], "base64")),
-    ...named<Native>("", "bytes.fromhex binascii.unhexlify", ({ args }) => decode(args[0], "hex")),
-    ...named("", "zlib.decompress gzip.decompress lzma.decompress bz2.decompress marshal.loads codecs.decode", unpack),
-    ...named("base64.", "b32decode b85decode a85decode", unpack),
+    ...namedUnder<Native>("os.", "execv execvp execl execlp", ({ process, args }) => spawn(process, args.slice(1))),
+    ...named<Native>("exec eval", (call) => call.evaluate(textAt(call, 0))),
+    ...named<Native>("__import__ importlib.import_module", (call) => symbol(textAt(call, 0).text)),
+    ...named("exit quit sys.exit os._exit", files.exit),
+    ...named("pprint.pprint sys.stdout.write sys.stderr.write sys.stdout.buffer.write", files.printing("")),
+    ...named("list tuple set frozenset sorted reversed iter", toList),
+    ...named("str bytes shlex.quote", asText),
+    ...named("compile Database#cursor", first),
+    ...named("repr json.dumps yaml.dump yaml.safe_load tomllib.load urllib.parse.urlencode", derived),
+    ...named("base64.b64encode re.findall re.sub re.split", derived),
+    ...namedUnder("json.", "load loads", parseJson),
+    ...namedUnder("re.", "search match fullmatch", search),
+    ...namedUnder("requests.", "get post put patch request", request),
+    ...namedUnder("httpx.", "get post put patch request", request),
+    ...namedUnder("urllib.request.", "urlopen Request", request),
+    ...namedUnder<Native>("base64.", "b64decode urlsafe_b64decode decodebytes", ({ args }) =>
+      decode(args[0], "base64"),
+    ),
+    ...named<Native>("bytes.fromhex binascii.unhexlify", ({ args }) => decode(args[0], "hex")),
+    ...named("zlib.decompress gzip.decompress lzma.decompress bz2.decompress marshal.loads codecs.decode", unpack),
+    ...namedUnder("base64.", "b32decode b85decode a85decode", unpack),
     ...named(
-      "",
       "psycopg.connect psycopg2.connect",
       database(() => ["psql", "-c"]),
     ),
     ...named(
-      "",
       "pymysql.connect mysql.connector.connect",
       database(() => ["mysql", "-e"]),
     ),
-    ...named("Database#", "execute executescript", execute),
-    ...named<Native>("", "atexit.register asyncio.to_thread", (call) =>
-      call.invoke(argument(call, 0), call.args.slice(1)),
-    ),
-    ...named<Native>("", "threading.Thread multiprocessing.Process", (call) =>
+    ...namedUnder("Database#", "execute executescript", execute),
+    ...named<Native>("atexit.register asyncio.to_thread", (call) => call.invoke(argument(call, 0), call.args.slice(1))),
+    ...named<Native>("threading.Thread multiprocessing.Process", (call) =>
       call.invoke(argument(call, 1, "target"), [...itemsOf(argument(call, 3, "args"))]),
     ),
     "#submit": (call) => call.invoke(argument(call, 1), call.args.slice(2)),
@@ -156,6 +154,6 @@ export const python: Language = {
     "sys.executable": () => text("python"),
     "sys.argv": (process) => list([text(process.file ?? "-c"), ...files.argumentsOf(process)]),
     "Child#stdout": (_process, self) => text(toText(self).text, toText(self)),
-    ...named("#", "returncode status_code", () => text(UNKNOWN)),
+    ...namedUnder("#", "returncode status_code", () => text(UNKNOWN)),
   },
 };

@@ -4,7 +4,7 @@ import { append, mapping } from "../library/lists.ts";
 import { sizeOf } from "../library/operators.ts";
 import { derived, lines, parseJson } from "../library/strings.ts";
 import * as disk from "../model/disk.ts";
-import { named } from "../model/form.ts";
+import { named, namedUnder } from "../../programs/names.ts";
 import { argument, callbackOf, type Language, mayBeOn, type Native, textAt } from "../model/language.ts";
 import { childOptions, decode, DOWNLOAD, request, shell, spawnOrShell, unpack } from "../model/outside.ts";
 import { ANYTHING, list, NOTHING, scalar, text, typeOf } from "../model/values.ts";
@@ -72,37 +72,36 @@ export const ruby: Language = {
   calls: {
     ...COMMON,
     ...named(
-      "",
       "rm_rf rm_r rmtree remove_dir remove_entry remove_entry_secure Path#rmtree",
       unlessNoop(files.removing(true)),
     ),
-    ...named("", "rm rm_f remove remove_file safe_unlink Path#delete Path#unlink", unlessNoop(files.removing(false))),
-    ...named<Native>("File.", "delete unlink", ({ process, args }) =>
+    ...named("rm rm_f remove remove_file safe_unlink Path#delete Path#unlink", unlessNoop(files.removing(false))),
+    ...namedUnder<Native>("File.", "delete unlink", ({ process, args }) =>
       disk.remove(process, disk.pathsIn(...args), false),
     ),
-    ...named("", "mv move", unlessNoop(files.transferring("move", true))),
-    ...named("", "cp copy cp_r copy_file install", unlessNoop(files.transferring("copy", true))),
-    ...named("", "File.rename Path#rename", files.transferring("move")),
-    ...named("", "File.write File.binwrite Path#write", write),
-    ...named("", "File.read File.binread Path#read", files.readFile),
-    ...named("", "File.readlines File.foreach Path#readlines", yielding(readLines)),
-    ...named("", "open File.open File URI.open Path#open", yielding(open)),
-    ...named("", "mkdir_p mkdir makedirs Dir.mkdir Path#mkpath", files.makeFolder),
-    ...named("", "Dir.chdir cd chdir", changeFolder),
-    ...named("Dir.", "children entries each_child foreach", yielding(files.listNames)),
-    ...named("", "File.exist? Dir.exist? Path#exist?", files.testing()),
-    ...named("", "File.file? Path#file?", files.testing("file")),
-    ...named("", "File.directory? Path#directory?", files.testing("folder")),
-    ...named("", "Pathname Path#join", pathJoin),
-    ...named("", "system exec spawn sh", run(true)),
-    ...named("", "IO.popen Open3.capture2 Open3.capture2e Open3.capture3 Open3.popen3", yielding(run(false))),
-    ...named("", "puts p pp $stdout.puts STDOUT.puts warn", files.printing("\n")),
-    ...named("", "exit exit! abort", files.exit),
-    ...named<Native>("", "eval instance_eval", (call) => call.evaluate(textAt(call, 0))),
-    ...named("Net.HTTP.", "get get_response post post_form", request),
-    ...named<Native>("Base64.", "decode64 strict_decode64", ({ args }) => decode(args[0], "base64")),
-    ...named("", "#to_json #to_h #inspect URI URI.parse YAML.load Base64.encode64 JSON.generate", derived),
-    ...named<Native>("#", "length size", ({ args }) => sizeOf(args[0])),
+    ...named("mv move", unlessNoop(files.transferring("move", true))),
+    ...named("cp copy cp_r copy_file install", unlessNoop(files.transferring("copy", true))),
+    ...named("File.rename Path#rename", files.transferring("move")),
+    ...named("File.write File.binwrite Path#write", write),
+    ...named("File.read File.binread Path#read", files.readFile),
+    ...named("File.readlines File.foreach Path#readlines", yielding(readLines)),
+    ...named("open File.open File URI.open Path#open", yielding(open)),
+    ...named("mkdir_p mkdir makedirs Dir.mkdir Path#mkpath", files.makeFolder),
+    ...named("Dir.chdir cd chdir", changeFolder),
+    ...namedUnder("Dir.", "children entries each_child foreach", yielding(files.listNames)),
+    ...named("File.exist? Dir.exist? Path#exist?", files.testing()),
+    ...named("File.file? Path#file?", files.testing("file")),
+    ...named("File.directory? Path#directory?", files.testing("folder")),
+    ...named("Pathname Path#join", pathJoin),
+    ...named("system exec spawn sh", run(true)),
+    ...named("IO.popen Open3.capture2 Open3.capture2e Open3.capture3 Open3.popen3", yielding(run(false))),
+    ...named("puts p pp $stdout.puts STDOUT.puts warn", files.printing("\n")),
+    ...named("exit exit! abort", files.exit),
+    ...named<Native>("eval instance_eval", (call) => call.evaluate(textAt(call, 0))),
+    ...namedUnder("Net.HTTP.", "get get_response post post_form", request),
+    ...namedUnder<Native>("Base64.", "decode64 strict_decode64", ({ args }) => decode(args[0], "base64")),
+    ...named("#to_json #to_h #inspect URI URI.parse YAML.load Base64.encode64 JSON.generate", derived),
+    ...namedUnder<Native>("#", "length size", ({ args }) => sizeOf(args[0])),
     "Zlib.Inflate.inflate": unpack,
     "JSON.parse": parseJson,
     "File.truncate": files.truncate,
@@ -132,8 +131,8 @@ export const ruby: Language = {
     print: files.printing(""),
   },
   getters: {
-    ...named("", "__FILE__ $0 $PROGRAM_NAME", disk.scriptPath),
-    ...named("", "STDIN $stdin", files.STANDARD_INPUT),
+    ...named("__FILE__ $0 $PROGRAM_NAME", disk.scriptPath),
+    ...named("STDIN $stdin", files.STANDARD_INPUT),
     __dir__: disk.scriptFolder,
     ENV: files.ENVIRONMENT,
     ARGV: (process) => list(files.argumentsOf(process)),

@@ -1,3 +1,4 @@
+import { named } from "../../programs/names.ts";
 import * as form from "../model/form.ts";
 import type { Node, Parameter } from "../model/form.ts";
 import { applyRules, boolean, child, field, number, pattern, type Rules, type Syntax } from "../model/syntax.ts";
@@ -80,18 +81,18 @@ const handler = (node: Syntax): Node => form.perhaps(part(node, "body"));
 const splat = (node: Syntax): Node => form.spread(lower(namedIn(node)[0]));
 
 const RULES: Rules = {
-  ...form.named("", "program body_statement block_body then else do begin ensure in", statements),
-  ...form.named("", "parenthesized_statements begin_block end_block", statements),
-  ...form.named("", "if elsif unless if_modifier unless_modifier conditional", conditional),
-  ...form.named("", "while until while_modifier until_modifier", loop),
-  ...form.named("", "string bare_string heredoc_body delimited_symbol", string),
-  ...form.named("", "array string_array left_assignment_list right_assignment_list destructured_parameter", collection),
-  ...form.named("", "constant instance_variable class_variable global_variable", name),
-  ...form.named("", "splat_argument hash_splat_argument rest_assignment", splat),
-  ...form.named("", "assignment operator_assignment", assignment),
-  ...form.named("", "method singleton_method", method),
-  ...form.named("", "class module", type),
-  ...form.named("", "when rescue in_clause", handler),
+  ...named("program body_statement block_body then else do begin ensure in", statements),
+  ...named("parenthesized_statements begin_block end_block", statements),
+  ...named("if elsif unless if_modifier unless_modifier conditional", conditional),
+  ...named("while until while_modifier until_modifier", loop),
+  ...named("string bare_string heredoc_body delimited_symbol", string),
+  ...named("array string_array left_assignment_list right_assignment_list destructured_parameter", collection),
+  ...named("constant instance_variable class_variable global_variable", name),
+  ...named("splat_argument hash_splat_argument rest_assignment", splat),
+  ...named("assignment operator_assignment", assignment),
+  ...named("method singleton_method", method),
+  ...named("class module", type),
+  ...named("when rescue in_clause", handler),
   identifier: name,
   call: invocation,
   lambda: closure,

@@ -1,7 +1,7 @@
 // cmd's own commands on files.
 import { folderPart, joinPaths, namePart } from "../../languages/library/files.ts";
 import * as disk from "../../languages/model/disk.ts";
-import { named } from "../../languages/model/form.ts";
+import { named } from "../../programs/names.ts";
 import type { Process } from "../../languages/model/process.ts";
 import { joinText, text, type Text } from "../../languages/model/values.ts";
 import { nameOf } from "../../paths.ts";
@@ -103,13 +103,11 @@ export function changeFolder(process: Process, name: string, rest: string): bool
 }
 
 export const BUILTINS: Readonly<Record<string, Builtin>> = {
-  ...named("", "del erase", del),
-  ...named("", "rd rmdir", rmdir),
-  ...named("", "ren rename", rename),
-  ...named<Builtin>("", "md mkdir", ({ process, operands }) =>
-    operands.forEach((path) => disk.makeFolder(process, path)),
-  ),
-  ...named<Builtin>("", "type more", ({ process, operands }) =>
+  ...named("del erase", del),
+  ...named("rd rmdir", rmdir),
+  ...named("ren rename", rename),
+  ...named<Builtin>("md mkdir", ({ process, operands }) => operands.forEach((path) => disk.makeFolder(process, path))),
+  ...named<Builtin>("type more", ({ process, operands }) =>
     joinText(
       operands
         .filter((path) => !/^nul$/i.test(path.text))

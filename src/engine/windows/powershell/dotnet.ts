@@ -4,7 +4,7 @@ import { append } from "../../languages/library/lists.ts";
 import { contains, sizeOf } from "../../languages/library/operators.ts";
 import { asText, derived, replacing, reshape, STRINGS } from "../../languages/library/strings.ts";
 import * as disk from "../../languages/model/disk.ts";
-import { named } from "../../languages/model/form.ts";
+import { named, namedUnder } from "../../programs/names.ts";
 import {
   argument,
   first,
@@ -79,25 +79,25 @@ const part =
     pick(withSlashes(textAt(call, 0)));
 
 export const DOTNET_CALLS: Natives = {
-  ...named("", "io.directory.delete io.file.delete Path#delete", remove),
-  ...named("", "microsoft.visualbasic.fileio.filesystem.deletedirectory", files.removing(true)),
-  ...named("io.file.", "writealltext writealllines writeallbytes create createtext", writing("replace")),
-  ...named("io.file.", "appendalltext appendalllines", writing("append")),
-  ...named("io.file.", "readalltext readalllines readallbytes readlines", files.readFile),
-  ...named("", "io.file.move io.directory.move Path#moveto", files.transferring("move")),
-  ...named("", "io.file.copy Path#copyto", files.transferring("copy")),
-  ...named("", "io.file.exists io.directory.exists", files.testing()),
-  ...named("", "io.directory.getfiles io.directory.enumeratefiles Path#getfiles", listing("folder")),
-  ...named("", "io.directory.getdirectories Path#getdirectories", listing("file")),
-  ...named<Native>("", "item io.directoryinfo.new io.fileinfo.new", (call) =>
+  ...named("io.directory.delete io.file.delete Path#delete", remove),
+  ...named("microsoft.visualbasic.fileio.filesystem.deletedirectory", files.removing(true)),
+  ...namedUnder("io.file.", "writealltext writealllines writeallbytes create createtext", writing("replace")),
+  ...namedUnder("io.file.", "appendalltext appendalllines", writing("append")),
+  ...namedUnder("io.file.", "readalltext readalllines readallbytes readlines", files.readFile),
+  ...named("io.file.move io.directory.move Path#moveto", files.transferring("move")),
+  ...named("io.file.copy Path#copyto", files.transferring("copy")),
+  ...named("io.file.exists io.directory.exists", files.testing()),
+  ...named("io.directory.getfiles io.directory.enumeratefiles Path#getfiles", listing("folder")),
+  ...named("io.directory.getdirectories Path#getdirectories", listing("file")),
+  ...named<Native>("item io.directoryinfo.new io.fileinfo.new", (call) =>
     asPath(exactPath(call.process, textAt(call, 0))),
   ),
-  ...named<Native>("io.path.", "combine join", ({ args }) => files.joinPaths(args)),
-  ...named<Native>("", "guid.newguid io.path.getrandomfilename", ({ process }) => text(process.temporaryName())),
-  ...named<Native>("#", "downloadstring downloaddata getstringasync", () => DOWNLOAD),
-  ...named<Native>("#", "uploadstring uploaddata", ({ process, args }) => send(process, args[1], args.slice(1))),
-  ...named("text.encoding.", "utf8.getstring ascii.getstring default.getstring", getString("utf8")),
-  ...named("text.encoding.", "utf8.getbytes ascii.getbytes unicode.getbytes", first),
+  ...namedUnder<Native>("io.path.", "combine join", ({ args }) => files.joinPaths(args)),
+  ...named<Native>("guid.newguid io.path.getrandomfilename", ({ process }) => text(process.temporaryName())),
+  ...namedUnder<Native>("#", "downloadstring downloaddata getstringasync", () => DOWNLOAD),
+  ...namedUnder<Native>("#", "uploadstring uploaddata", ({ process, args }) => send(process, args[1], args.slice(1))),
+  ...namedUnder("text.encoding.", "utf8.getstring ascii.getstring default.getstring", getString("utf8")),
+  ...namedUnder("text.encoding.", "utf8.getbytes ascii.getbytes unicode.getbytes", first),
   "text.encoding.unicode.getstring": getString("utf16le"),
   "convert.frombase64string": (call) =>
     typed("Base64", text(textAt(call, 0).text, textAt(call, 0), { origin: "decoder" })),
@@ -132,19 +132,19 @@ export const DOTNET_CALLS: Natives = {
 const plain = ofSelf(stringOf);
 
 export const DOTNET_GETTERS: Getters = {
-  ...named("Path#", "fullname path pspath providerpath source", plain),
-  ...named(
+  ...namedUnder("Path#", "fullname path pspath providerpath source", plain),
+  ...namedUnder(
     "Path#",
     "parent directory directoryname",
     ofSelf((self) => asPath(files.folderPart(self))),
   ),
-  ...named("#", "content guid", plain),
-  ...named(
+  ...namedUnder("#", "content guid", plain),
+  ...namedUnder(
     "#",
     "count length",
     ofSelf((self) => (self?.kind === "list" ? sizeOf(self) : ANYTHING)),
   ),
-  ...named("#", "statuscode lastwritetime", () => ANYTHING),
+  ...namedUnder("#", "statuscode lastwritetime", () => ANYTHING),
   "Path#name": ofSelf(files.namePart),
   "Path#basename": ofSelf(files.stemPart),
   "Path#extension": ofSelf(files.extensionPart),

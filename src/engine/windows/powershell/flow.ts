@@ -2,7 +2,7 @@
 import { asPath, folderPart, joinPaths, namePart } from "../../languages/library/files.ts";
 import { kept, results, visit } from "../../languages/library/lists.ts";
 import * as disk from "../../languages/model/disk.ts";
-import { named } from "../../languages/model/form.ts";
+import { named } from "../../programs/names.ts";
 import type { Call } from "../../languages/model/language.ts";
 import { DOWNLOAD, send } from "../../languages/model/outside.ts";
 import { ANYTHING, flatten, joinText, known, list, madeFrom, NOTHING, scalar } from "../../languages/model/values.ts";
@@ -133,26 +133,22 @@ export const FLOW: Cmdlets = {
   "set-location": location(false),
   "push-location": location(true),
   "start-process": startProcess,
-  ...named("", "invoke-webrequest invoke-restmethod", web),
-  ...named("", "invoke-command start-job start-threadjob measure-command", invokeCommand),
-  ...named("", "write-host write-warning write-error out-host", show),
+  ...named("invoke-webrequest invoke-restmethod", web),
+  ...named("invoke-command start-job start-threadjob measure-command", invokeCommand),
+  ...named("write-host write-warning write-error out-host", show),
   ...named(
-    "",
     "sort-object get-unique format-table format-list format-wide",
     cmdlet("", (bound) => bound.input),
   ),
   ...named(
-    "",
     "convertto-json convertfrom-json convertfrom-stringdata convertto-csv",
     cmdlet("inputobject | depth", (bound) => madeFrom(inputOf(bound))),
   ),
   ...named(
-    "",
     "out-null write-verbose write-debug",
     cmdlet("", () => undefined),
   ),
   ...named(
-    "",
     "measure-object get-date get-filehash",
     cmdlet("", () => ANYTHING),
   ),
@@ -174,7 +170,6 @@ export const FLOW: Cmdlets = {
     call.setVariable(bound.text("name")?.text.toLowerCase() ?? "", bound.get("value") ?? NOTHING),
   ),
   ...named(
-    "",
     "set-alias new-alias",
     cmdlet("name value | scope option", (bound, call) =>
       call.setVariable(`alias:${bound.text("name")?.text.toLowerCase()}`, bound.get("value") ?? NOTHING),

@@ -1,6 +1,6 @@
 import { argumentsOf, asPath } from "../../languages/library/files.ts";
 import * as disk from "../../languages/model/disk.ts";
-import { named } from "../../languages/model/form.ts";
+import { named } from "../../programs/names.ts";
 import { argument, type Language, type Native, textAt } from "../../languages/model/language.ts";
 import { follow } from "../../languages/model/run.ts";
 import { ANYTHING, flatten, list, NOTHING, scalar, text, typed } from "../../languages/model/values.ts";
@@ -75,7 +75,6 @@ const powershell: Language = {
   getters: {
     ...DOTNET_GETTERS,
     ...named(
-      "",
       "? _ lastexitcode matches error host pid iswindows islinux ismacos psversiontable pscmdlet psboundparameters executioncontext pshome",
       () => ANYTHING,
     ),

@@ -1,7 +1,7 @@
 // Cmdlets that list, delete, move, read and write files.
 import { asPath, ENVIRONMENT, folderPart, joinPaths, namePart } from "../../languages/library/files.ts";
 import * as disk from "../../languages/model/disk.ts";
-import { named } from "../../languages/model/form.ts";
+import { named } from "../../programs/names.ts";
 import { spawn } from "../../languages/model/outside.ts";
 import type { Process } from "../../languages/model/process.ts";
 import { answer, flatten, known, linesOf, list, NOTHING, text, type Text } from "../../languages/model/values.ts";
@@ -202,10 +202,9 @@ export const ITEMS: Cmdlets = {
   "add-content": writer("path value", true),
   "tee-object": writer("filepath", undefined, true),
   "select-string": selectString,
-  ...named("", "out-file export-csv export-clixml", writer("filepath path")),
-  ...named("", "get-content import-csv", getContent),
+  ...named("out-file export-csv export-clixml", writer("filepath path")),
+  ...named("get-content import-csv", getContent),
   ...named(
-    "",
     "get-item resolve-path convert-path",
     cmdlet(`path | ${FILTERS} | force`, (bound, { process }) => list(matching(bound, process).map(asPath))),
   ),
