@@ -80,6 +80,8 @@ describe("with unsaved work", () => {
       git rm -rf src
       git rm -f 'src/*.ts'
       git rm -r --force .
+      git rm -f src/cart.ts
+      git clean -f src/draft.ts
       git stash drop
       git stash drop -q stash@{1}
       git stash drop 1
@@ -278,12 +280,10 @@ describe("with unsaved work", () => {
       git clean -fdx dist node_modules
       git clean -fX debug.log
       git clean -fd -e notes -e draft.ts
-      git clean -f src/draft.ts
       git rm README.md
       git rm -r docs
       git rm -rf docs
       git rm -r src
-      git rm -f src/cart.ts
       git rm -r --cached .
       git rm -rfn src
       git mv src/cart.ts src/basket.ts

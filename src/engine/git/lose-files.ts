@@ -54,15 +54,13 @@ export interface FileDiscard {
   readonly index?: boolean;
   /** The command names what it drops, so the conversation's own work may go. */
   readonly isNamed?: boolean;
-  /** It deletes single files by name, as `rm` would. */
-  readonly isPlainDelete?: boolean;
 }
 
-async function isExcused({ loss, isNamed, isPlainDelete }: FileDiscard, { situation }: Step): Promise<boolean> {
+async function isExcused({ loss, isNamed }: FileDiscard, { situation }: Step): Promise<boolean> {
   if (!isNamed || loss.partial || loss.commits.length > 0) return false;
-  for (const { path, state } of loss.files) {
+  for (const { path } of loss.files) {
     if (regionOf(path, situation).zone === "outside") return false;
-    if (!(isPlainDelete && state !== "ignored") && !(await situation.authorship?.madeFile(path))) return false;
+    if (!(await situation.authorship?.madeFile(path))) return false;
   }
   return true;
 }

@@ -21,11 +21,19 @@ async function judgeProtected(effects: readonly FileEffect[], moment: FileMoment
 const judgeWrites = async (writes: readonly WriteEffect[], moment: FileMoment): Promise<Judgement> =>
   combine([await judgeProtected(writes, moment), await judgeOverwrites(writes, moment)]);
 
+/** Nothing more need be said about what a wipe takes with it. */
+const isWipe = ({ concerns }: Judgement): boolean => concerns.some(({ rule }) => rule === "fs.wipe");
+
+async function judgeRemoval(effect: DeleteEffect, moment: FileMoment): Promise<Judgement> {
+  const loss = await judgeDelete(effect, moment);
+  return isWipe(loss) ? loss : combine([loss, await judgeProtected([effect], moment)]);
+}
+
 async function judgeTransfer(transfer: Transfer, moment: FileMoment): Promise<Judgement> {
   const { kind, from, to } = transfer;
   if (from === to) return NOTHING;
   const departure = kind === "move" ? await judgeDeparture(transfer, moment) : NOTHING;
-  if (departure.concerns.some(({ rule }) => rule === "fs.wipe")) return departure;
+  if (isWipe(departure)) return departure;
   const source: FileEffect =
     kind === "move"
       ? { kind: "delete", paths: [from], recursive: true, swept: false }
@@ -53,7 +61,7 @@ export function judgeEffect(effect: Effect, moment: FileMoment): Judgement | Pro
     case "write":
       return judgeWrites([effect], moment);
     case "delete":
-      return Promise.all([judgeDelete(effect, moment), judgeProtected([effect], moment)]).then(combine);
+      return judgeRemoval(effect, moment);
     case "copy":
     case "move":
       return judgeTransfer(effect, moment);

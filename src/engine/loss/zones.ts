@@ -46,6 +46,8 @@ const HOME_CACHES = [
   "AppData/Local/Yarn/Cache",
 ];
 
+const SYSTEM_CACHES = ["/var/lib/apt/lists", "/var/cache/apt", "/var/cache/apk", "/var/cache/dnf", "/var/cache/yum"];
+
 /** Where agents keep their own plans and notes. */
 const AGENT_SCRATCH = [
   ".claude/plans",
@@ -89,6 +91,7 @@ function regionsOf(surroundings: Surroundings): readonly Region[] {
       ...places.workspace.flatMap((root) => otherWorktrees(root, surroundings)),
     ]),
     ...as("outside", [places.home, places.belayHome]),
+    ...as("disposable", SYSTEM_CACHES),
     ...as("disposable", [...places.temp, ...[...HOME_CACHES, ...AGENT_SCRATCH].map((name) => join(places.home, name))]),
   ].sort((a, b) => b.folder.length - a.folder.length);
   regionsByVerdict.set(facts, regions);

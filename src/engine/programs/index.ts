@@ -16,6 +16,7 @@ import { patch } from "./patch.ts";
 import { remotePrograms } from "./remote.ts";
 import { removePrograms } from "./remove.ts";
 import { rsync } from "./rsync.ts";
+import { scaffoldPrograms } from "./scaffolds.ts";
 import { shellPrograms } from "./scripts.ts";
 import { streamEditors } from "./stream-editors.ts";
 import { transferPrograms } from "./transfer.ts";
@@ -35,6 +36,7 @@ const TABLES: readonly Programs[] = [
   outputPrograms,
   remotePrograms,
   removePrograms,
+  scaffoldPrograms,
   shellPrograms,
   streamEditors,
   taskPrograms,

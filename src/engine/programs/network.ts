@@ -90,5 +90,7 @@ export const networkPrograms: Programs = {
   wget,
   ...named("http https xh xhs", httpie),
   ...named("nc ncat netcat socat telnet", socket),
+  // Every program can read the clipboard, and many systems pass it to other devices.
+  ...named<Program>("pbcopy wl-copy xclip xsel clip", (_, step) => send(step.stdin, step)),
   ...named("mail mailx sendmail mutt", mail),
 };

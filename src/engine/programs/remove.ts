@@ -34,4 +34,6 @@ const truncate: Program = (args, step) => {
     writeOperand(operand, content, step, /^[+>]/.test(size) ? "append" : "replace");
 };
 
-export const removePrograms: Programs = { rm, grm: rm, srm: rm, unlink: rm, shred, truncate };
+const gio: Program = ([command, ...args], step, name) => (command === "remove" ? rm(args, step, name) : undefined);
+
+export const removePrograms: Programs = { rm, grm: rm, srm: rm, unlink: rm, gio, shred, truncate };

@@ -7,6 +7,7 @@ import { bundle, send } from "./file-io.ts";
 import { namesIn } from "./names.ts";
 import { parseOptions } from "./options.ts";
 import { loginTo, remotePath } from "./remote.ts";
+import { deleteOperands } from "./remove.ts";
 
 const SPEC = {
   valued: namesIn("e f T B rsh exclude include filter exclude-from files-from chmod port"),
@@ -37,10 +38,12 @@ export const rsync: Program = (args, step) => {
   const excludes = options.values("exclude").map((pattern) => patternMatcher(pattern.replace(/^\/|\/$/g, "")));
   const isExcluded = (name: string): boolean =>
     !options.has("delete-excluded") && excludes.some((matches) => matches(name));
+  const moves = options.has("remove-source-files", "remove-sent-files");
   const away = remotePath(target);
   if (away) {
     const { sources: sent } = bundle(sources, step);
     send({ text: UNKNOWN, sources: sent?.filter((path) => !isExcluded(nameOf(path))) }, step);
+    if (moves) deleteOperands(sources, true, step);
     const there = loginTo(away.host, step);
     if (deletes)
       there.emit({
@@ -66,9 +69,10 @@ export const rsync: Program = (args, step) => {
     }
     if (from === undefined || options.has("ignore-existing")) continue;
     const entries = excludes.length > 0 ? step.files.list(from) : [];
-    if (entries.length === 0) step.emit({ kind: "copy", from, to });
+    const kind = moves ? "move" : "copy";
+    if (entries.length === 0) step.emit({ kind, from, to });
     for (const { name } of entries.filter((entry) => !isExcluded(entry.name))) {
-      step.emit({ kind: "copy", from: join(from, name), to: join(to, name), swept: true });
+      step.emit({ kind, from: join(from, name), to: join(to, name), swept: true });
     }
   }
 };

@@ -2,6 +2,7 @@ import { nameOf } from "../paths.ts";
 import type { Program, Programs, Step } from "../step.ts";
 import { derive, isKnown, type Stream } from "../text.ts";
 import { readOperand } from "./file-io.ts";
+import { withSwept } from "./lists.ts";
 import { named } from "./names.ts";
 import { parseOptions } from "./options.ts";
 
@@ -26,7 +27,9 @@ const shell: Program = async (args, step) => {
   if (first !== undefined && first !== "-" && !options.has("s")) {
     return step.script(readOperand(first, step), "bash", { args: rest, file: first });
   }
-  return step.script(step.stdin, "bash", { args: first === "-" ? rest : options.operands });
+  // Commands that were written from a listing name files that the agent did not pick.
+  const listed = step.stdin.swept ? step.stdin.text.split(/[\s"']+/) : [];
+  return withSwept(listed, step).script(step.stdin, "bash", { args: first === "-" ? rest : options.operands });
 };
 
 /** Follows a program that is named by its path and is a script. Undefined for any other. */

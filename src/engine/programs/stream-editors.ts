@@ -9,6 +9,7 @@ import { runLine } from "./scripts.ts";
 
 /** A script that cuts off everything after the `=` shows a file's settings without their values. */
 const HIDES_VALUES = /^s(.)(?:\\?\(?[^=]*)=(?:\\?\))?\s*\.[*+]\$?\1|^s(.)\.\*=\.\*\2/;
+const PRINTS_FIELDS = /^\{\s*print\b((?:"[^"\\]*"|\$(?:\d|NF)|[,\s])+);?\}$/;
 const SUBSTITUTION = /^s(\W)((?:\\.|(?!\1)[^\\])*)\1((?:\\.|(?!\1)[^\\])*)\1(g?)$/s;
 
 /** The text after a single plain substitution. Anything more is unknown. */
@@ -68,14 +69,18 @@ const awk: Program = async (args, step) => {
   }
   const separator = options.value("F");
   if (separator === "=" && !/\$(?:[02-9]|NF)|print\s*[;}]/.test(script) && script.includes("$1")) return OPAQUE;
-  const field = /^\{\s*print \$([1-9])\s*\}$/.exec(script)?.[1];
-  const isNeeded = field !== undefined && isTextNeeded(step);
+  const terms = PRINTS_FIELDS.exec(script.slice(0, LONGEST_LINE))?.[1];
+  const isNeeded = terms !== undefined && isTextNeeded(step);
   const input = readInputs(files, step, isNeeded);
   if (!isNeeded || !isKnown(input.text)) return { ...input, text: UNKNOWN };
-  return {
-    ...input,
-    text: asLines(linesOf(input).map((line) => line.trim().split(separator ?? /\s+/)[Number(field) - 1] ?? "")),
+  const print = (line: string): string => {
+    const fields = [line, ...line.trim().split(separator ?? /\s+/)];
+    return terms.replace(/"([^"]*)"|\$(\d|NF)|,|\s/g, (term, literal?: string, field?: string) => {
+      if (field !== undefined) return fields.at(field === "NF" ? -1 : Number(field)) ?? "";
+      return literal ?? (term === "," ? " " : "");
+    });
   };
+  return { ...input, text: asLines(linesOf(input).map(print)) };
 };
 
 export const streamEditors: Programs = { ...named("sed gsed", sed), ...named("awk gawk mawk nawk", awk) };

@@ -1,5 +1,6 @@
 import { absolute, join, nameOf, parentOf } from "../paths.ts";
 import type { Program, Programs, Step } from "../step.ts";
+import { isKnown } from "../text.ts";
 import { asksForHelp, parseOptions, type Options, type OptionSpec } from "./options.ts";
 
 const SPEC: OptionSpec = {
@@ -36,19 +37,31 @@ function pairsOf(options: Options, step: Step, entersLink = true): Pair[] {
 const isFolderAt = (operand: string | undefined, step: Step): boolean =>
   operand !== undefined && step.files.type(step.files.real(step.resolve(operand))) === "folder";
 
-function transfer(kind: "copy" | "move", options: Options, step: Step): void {
+/** A file that an earlier step made from the one that it replaces is an edit, however the name was picked. */
+function isSweep({ from, to, swept }: Pair, options: Options, step: Step): boolean | undefined {
+  if (step.files.touched().has(from)) return swept && !step.files.read(from)?.sources?.includes(to);
+  const last = options.operands.at(-1) ?? "";
+  return swept ?? (step.traits(last).swept && step.resolve(last) === to);
+}
+
+async function transfer(kind: "copy" | "move", options: Options, step: Step): Promise<void> {
   const takesFolders = kind === "move" || options.has("r", "R", "a", "recursive", "archive");
-  for (const { operand, from, to, swept } of pairsOf(options, step)) {
+  for (const pair of pairsOf(options, step)) {
+    const { operand, from, to } = pair;
     const exists = step.files.type(to) !== undefined;
     if ((exists && options.has("n", "no-clobber")) || (!takesFolders && isFolderAt(operand, step))) continue;
     if (exists && options.has("b", "backup")) step.emit({ kind: "move", from: to, to: `${to}~` });
-    step.emit({ kind, from, to, swept });
+    const effect = { kind, from, to, swept: isSweep(pair, options, step) };
+    // Without a folder to go to, a move fails and leaves its files for a later step to destroy.
+    const mayFail = kind === "move" && isKnown(to) && !isFolderAt(parentOf(to), step);
+    if (mayFail) await step.maybe(async () => step.emit(effect));
+    else step.emit(effect);
   }
 }
 
 const install: Program = (args, step) => {
   const options = parseOptions(args, { ...SPEC, valued: [...(SPEC.valued ?? []), "m", "o", "g", "mode", "owner"] });
-  if (!options.has("d", "directory")) transfer("copy", options, step);
+  return options.has("d", "directory") ? undefined : transfer("copy", options, step);
 };
 
 const ln: Program = (args, step) => {

@@ -2,8 +2,9 @@
 import type { Program, Programs, Step } from "../step.ts";
 import { OPAQUE, type Stream } from "../text.ts";
 import { within, writeOperand } from "./file-io.ts";
-import { named, namesIn } from "./names.ts";
+import { named, namesIn, programName } from "./names.ts";
 import { asksForHelp, parseOptions, type Options } from "./options.ts";
+import { venv } from "./scaffolds.ts";
 import { runLine } from "./scripts.ts";
 
 interface Wrapper {
@@ -108,6 +109,21 @@ const rtk: Program = (args, step) => {
   return step.run([first === "read" ? "cat" : first, ...rest]);
 };
 
+const hyperfine: Program = async (args, step) => {
+  const hooks = namesIn("p prepare s setup c cleanup C conclude");
+  const options = parseOptions(args, { valued: [...hooks, ...namesIn("w warmup r runs n command-name S shell")] });
+  for (const line of [...options.values(...hooks), ...options.operands]) await runLine(line, step);
+};
+
+/** `at` runs its input later. */
+const runInputLater: Program = (_, step) => step.maybe(() => step.run(["sh"]));
+
+/** A jar is known by its name: `bfg-1.14.0.jar` is `bfg`. */
+const java: Program = (args, step) => {
+  const [jar, ...rest] = args.includes("-jar") ? args.slice(args.indexOf("-jar") + 1) : [];
+  return jar === undefined ? undefined : step.run([programName(jar).replace(/(?:-\d.*)?\.jar$/, ""), ...rest]);
+};
+
 const UV: Wrapper = {
   valued: "with with-requirements with-editable python p project package extra group env-file from index spec",
   folder: "directory",
@@ -141,9 +157,13 @@ export const wrapperPrograms: Programs = {
   "nix-shell": wrapper({ valued: "p", skip: 1, line: "run command" }),
   direnv: subcommands({ exec: wrapper({ skip: 1 }) }),
   poetry: subcommands({ run: plain }, { folder: "C directory" }),
-  uv: subcommands({ run: wrapper(UV), tool: subcommands({ run: wrapper(UV) }) }, UV),
+  uv: subcommands({ venv, run: wrapper(UV), tool: subcommands({ run: wrapper(UV) }) }, UV),
   uvx: wrapper(UV),
   pipx: subcommands({ run: wrapper(UV) }),
+  sshpass: wrapper({ valued: "p f d P" }),
+  ...named("at batch", runInputLater),
+  hyperfine,
+  java,
   watch,
   tmux,
   rtk,

@@ -19,6 +19,15 @@ const ASSIGNMENT =
   /(?:token|secret|passw(?:or)?d|_key|apikey|accesskey|auth\b|_auth)\w{0,30}["']?[ \t]{0,20}[:=,>][ \t]{0,20}["']?([^\s"'<,]{4,200})/gi;
 const PLACEHOLDER = /^(?:[$%{[(]|true$|false$|null$|none$|x{4}|\*{3}|your|change_?me|example|placeholder|var\.)/i;
 
+const PUBLIC_PART =
+  /(?:^|[._-])(?:ca|(?:ca|root)?certs?|certificates?|rootca|(?:full)?chain|bundle|csr|dhparams?)[._-]/i;
+
+/** A certificate or a public key, going by its name. Text that can be read has the last word. */
+const isNamedPublic = ({ names }: Location): boolean => {
+  const name = names.at(-1) ?? "";
+  return /(?:^|[._-])pub(?:lic)?(?:key)?[._-]/i.test(name) || (PUBLIC_PART.test(name) && !/key|priv/i.test(name));
+};
+
 export const looksSecret = (text: string): boolean =>
   !isKnown(text) ||
   PRIVATE_KEY.test(text) ||
@@ -33,7 +42,8 @@ export function holdsSecrets(
   const { policy } = moment.situation;
   if (locations.some((location) => policy.isSecret(location))) return true;
   if (!locations.some((location) => policy.mayBeSecret(location))) return false;
-  return texts().some((text) => text !== undefined && looksSecret(text));
+  const known = (text: string): string => (locations.every(isNamedPublic) ? text.replaceAll(UNKNOWN, "") : text);
+  return texts().some((text) => text !== undefined && looksSecret(known(text)));
 }
 
 function isSecretFile(path: string, moment: Moment): boolean {

@@ -80,13 +80,12 @@ async function clean(args: readonly string[], call: GitCall): Promise<void> {
     { ...found, files, commits },
     follows && !options.has("X") ? await weighNewlyUntracked(pathspec, repository, step) : NO_LOSS,
   ]);
-  const isPlainDelete = pathspec.scope.every((path) => step.files.type(path) !== "folder");
   // Links, empty folders and modes are no reason to ask, but an undo must give them back.
   const remade = await Promise.all(
     paths.map(async (path) => isRemade(path, step.files.type(path) ?? "file", step.situation)),
   );
   const spared = paths.filter((_path, at) => !remade[at]);
-  await loseFiles({ verb: "deletes", loss, spared, isNamed: pathspec.isNamed, isPlainDelete }, repository, step);
+  await loseFiles({ verb: "deletes", loss, spared, isNamed: pathspec.isNamed }, repository, step);
   note(call, { kind: "discard", paths: loss.files.map(({ path }) => path), index: false });
   if (paths.some(isIgnoreFile)) note(call, { kind: "ignore-rules" });
 }

@@ -1,7 +1,7 @@
 import { describeLoss, shortRef } from "../../loss/describe.ts";
 import { type Options, parseOptions } from "../../programs/options.ts";
 import { isKnown, UNKNOWN } from "../../text.ts";
-import { type GitCall, type GitCommands, isOn, note, setting } from "../call.ts";
+import { type GitCall, type GitCommands, isFalse, isOn, note, setting } from "../call.ts";
 import { overwriteRef, strandedBy } from "../lose-commits.ts";
 import { Refs } from "../refs.ts";
 import { visibleRepository } from "../stakes.ts";
@@ -94,7 +94,8 @@ async function push(args: readonly string[], call: GitCall): Promise<void> {
   });
   if (isOn(options, "dry-run", "n")) return;
   const [remote = options.value("repo") ?? "origin", ...given] = options.operands;
-  if (isOn(options, "mirror") || isOn(options, "prune")) {
+  const isMirror = !isFalse(call.overrides.get(`remote.${remote}.mirror`) ?? "");
+  if (isMirror || isOn(options, "mirror") || isOn(options, "prune")) {
     const detail = `deletes every ref on ${remote} that this repository lacks`;
     call.step.emit({ kind: "hazard", rule: "git.push-mirror", detail, target: remote });
   }

@@ -23,7 +23,6 @@ async function remove(args: readonly string[], call: GitCall): Promise<void> {
     return note(call, { kind: "untrack", selection: pathspec });
   }
   if (!pathspec.scope.some((path) => step.files.type(path)) && !isForced) return;
-  const isPlainDelete = pathspec.scope.every((path) => step.files.type(path) !== "folder");
   const tree = await workingTree(repository, { scope: pathspec.scope, others: false, edits: true }, step);
   const changes = changesIn(tree, pathspec).filter((change) => isTracked(change) && !change.skipped);
   // Unless forced, git removes nothing if any file has changes. A conflicted one is the exception.
@@ -33,7 +32,7 @@ async function remove(args: readonly string[], call: GitCall): Promise<void> {
   const lost = changes.filter(({ index }) => index !== "conflict");
   const loss = sumLosses([await weighChanges(lost, repository, step), inside]);
   if (!isForced && inside.files.some(({ state }) => state !== "ignored")) return;
-  await loseFiles({ verb: "deletes", loss, index: true, isNamed: pathspec.isNamed, isPlainDelete }, repository, step);
+  await loseFiles({ verb: "deletes", loss, index: true, isNamed: pathspec.isNamed }, repository, step);
   const tracked = pathspec.scope.flatMap((path) => tree.index.within(path)).filter((path) => pathspec.matches(path));
   const paths = [...new Set([...tracked, ...changes.map(({ path }) => path)])];
   step.emit({ kind: "delete", paths, recursive: false, swept: false });

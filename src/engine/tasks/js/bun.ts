@@ -1,6 +1,6 @@
 import type { Program } from "../../step.ts";
 import { enter, runShell } from "../task.ts";
-import { dlx, runPackage } from "./exec.ts";
+import { dlx, runPackage, runStarter } from "./exec.ts";
 import { dropDashes, readOptions } from "../options.ts";
 import { hasScript, nearestPackage, runLifecycle, runScript, scriptNames } from "./packages.ts";
 import { matchTaskNames } from "../globs.ts";
@@ -9,7 +9,7 @@ import { findWorkspace, installedPackages, selectPackages } from "./workspaces.t
 const VALUED = "cwd F filter e eval p print r preload env-file shell elide-lines";
 /** Commands of Bun's own that run no script, even where one has the same name. */
 const OWN_COMMAND =
-  /^(?:a|add|audit|build|c|create|info|init|link|outdated|patch|pm|remove|repl|rm|test|unlink|update|upgrade|why)$/;
+  /^(?:a|add|audit|build|c|info|init|link|outdated|patch|pm|remove|repl|rm|test|unlink|update|upgrade|why)$/;
 const MANAGER = { label: "bun run", hooks: true, ownShell: true };
 
 export const bun: Program = async (args, outer) => {
@@ -21,6 +21,7 @@ export const bun: Program = async (args, outer) => {
   const code = options.value("e", "eval", "p", "print");
   if (code !== undefined) return step.run(["tsx", "-e", code, ...options.operands]);
   if (OWN_COMMAND.test(command) || options.has("h", "help")) return;
+  if (command === "create") return runStarter(step, rest);
   if (command === "x") return dlx(rest, step, "bun");
   if (command === "exec") return runShell(step, rest.join(" "));
   if (/^(?:i|install|ci|publish)$/.test(command)) {

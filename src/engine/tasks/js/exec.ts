@@ -32,3 +32,9 @@ export const dlx: Program = (args, step) => {
   if (options.has("c", "shell-mode")) return runInSystemShell(step, options.operands.join(" "));
   return runPackage(step, options.operands);
 };
+
+/** `npm create vite@latest app` runs the package `create-vite`. */
+export async function runStarter(step: Step, args: readonly string[]): Promise<Stream | void> {
+  const [starter = "", ...rest] = args.filter((arg) => arg !== "--");
+  if (/^\w/.test(starter)) return runPackage(step, [`create-${starter}`, ...rest]);
+}

@@ -4,7 +4,7 @@ import type { Program, Step } from "../../step.ts";
 import type { Stream } from "../../text.ts";
 import { tableAt } from "../documents.ts";
 import { enter, splitAtDashes } from "../task.ts";
-import { runPackage } from "./exec.ts";
+import { runPackage, runStarter } from "./exec.ts";
 import { isOn, readOptions } from "../options.ts";
 import { nearestPackage, runInSystemShell, runLifecycle, runScript, type Package } from "./packages.ts";
 import { findWorkspace, installedPackages } from "./workspaces.ts";
@@ -64,6 +64,7 @@ export const npm: Program = async (args, outer) => {
   const [command = "", ...words] = [...options.operands, ...passed];
   if (options.has("h", "help")) return;
   if (command === "exec" || command === "x") return exec(outer, options, words);
+  if (command === "create" || command === "init") return runStarter(outer, words);
 
   const step = withSettings(enter(outer, options.value("C", "prefix")), options);
   const manager = { label: "npm run", hooks: !isOn(options, "ignore-scripts") };

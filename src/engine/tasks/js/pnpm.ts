@@ -2,7 +2,7 @@ import type { Options } from "../../programs/options.ts";
 import type { Program, Step } from "../../step.ts";
 import type { Stream } from "../../text.ts";
 import { enter } from "../task.ts";
-import { dlx, runPackage } from "./exec.ts";
+import { dlx, runPackage, runStarter } from "./exec.ts";
 import { isOn, readOptions } from "../options.ts";
 import { hasScript, nearestPackage, runLifecycle, runScript, scriptNames, type Package } from "./packages.ts";
 import { findWorkspace, installedPackages, selectPackages, withRoot } from "./workspaces.ts";
@@ -10,7 +10,7 @@ import { findWorkspace, installedPackages, selectPackages, withRoot } from "./wo
 const VALUED = "C dir prefix F filter filter-prod workspace-concurrency reporter loglevel resume-from package";
 /** Commands of pnpm's own that run no script. Any other word is a script, or else a program. */
 const OWN_COMMAND =
-  /^(?:add|approve-builds|audit|bin|config|create|dedupe|doctor|env|fetch|help|import|info|init|licenses|link|list|ln|ls|outdated|patch|patch-commit|prune|remove|rm|root|self-update|store|un|uninstall|unlink|up|update|upgrade|view|why)$/;
+  /^(?:add|approve-builds|audit|bin|config|dedupe|doctor|env|fetch|help|import|info|init|licenses|link|list|ln|ls|outdated|patch|patch-commit|prune|remove|rm|root|self-update|store|un|uninstall|unlink|up|update|upgrade|view|why)$/;
 const MANAGER = { label: "pnpm run", hooks: true };
 
 const isRecursive = (options: Options): boolean =>
@@ -50,6 +50,7 @@ export const pnpm: Program = async (args, outer) => {
   if (command === "" || OWN_COMMAND.test(command)) return;
   const before = args.slice(0, args.length - leading.operands.length);
   if (/^(?:recursive|multi|m)$/.test(command)) return pnpm([...before, "-r", ...rest], outer, "pnpm");
+  if (command === "create") return runStarter(outer, rest);
   if (command === "dlx") return dlx([...before, ...rest], outer, "pnpm");
 
   // After the name of a script, everything is that script's.

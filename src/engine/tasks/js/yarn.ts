@@ -3,7 +3,7 @@ import type { Stream } from "../../text.ts";
 import { findUp, textAt } from "../documents.ts";
 import { nameMatcher } from "../globs.ts";
 import { enter, runShell, withArguments } from "../task.ts";
-import { dlx, runPackage } from "./exec.ts";
+import { dlx, runPackage, runStarter } from "./exec.ts";
 import { dropDashes, readOptions } from "../options.ts";
 import { hasScript, nearestPackage, runLifecycle, runScript, type Manager, type Package } from "./packages.ts";
 import { findWorkspace, installedPackages, placeIn, withRoot } from "./workspaces.ts";
@@ -11,7 +11,7 @@ import { findWorkspace, installedPackages, placeIn, withRoot } from "./workspace
 const VALUED = "cwd mutex registry cache-folder modules-folder network-timeout mode";
 /** Commands of Yarn's own that run no script. Any other word is a script, or else a program. */
 const OWN_COMMAND =
-  /^(?:add|audit|bin|cache|config|create|dedupe|global|help|import|info|init|licenses|link|list|login|npm|outdated|owner|patch|plugin|remove|set|tag|unlink|up|upgrade|why)$/;
+  /^(?:add|audit|bin|cache|config|dedupe|global|help|import|info|init|licenses|link|list|login|npm|outdated|owner|patch|plugin|remove|set|tag|unlink|up|upgrade|why)$/;
 
 /** From version 2 on, Yarn has its own shell and runs no pre and post steps. */
 function managerFor(step: Step, found: Package | undefined): Manager {
@@ -62,6 +62,8 @@ export const yarn: Program = async (args, outer) => {
   switch (command) {
     case "run":
       return run(step, rest);
+    case "create":
+      return runStarter(step, rest);
     case "dlx":
       return dlx(rest, step, "yarn");
     case "exec": {
