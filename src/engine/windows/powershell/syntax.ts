@@ -1,3 +1,4 @@
+import { named } from "../../programs/names.ts";
 import * as form from "../../languages/model/form.ts";
 import type { Node, Parameter } from "../../languages/model/form.ts";
 import { expression, primary } from "./expressions.ts";
@@ -130,10 +131,10 @@ const STATEMENTS: Readonly<Record<string, (scanner: Scanner) => Node>> = {
   foreach,
   try: attempt,
   switch: cases,
-  ...form.named("", "function filter", definition),
-  ...form.named("", "class enum", skipDefinition),
-  ...form.named("", "begin process end clean", body),
-  ...form.named("", "for while", (scanner: Scanner) => form.block([condition(scanner), form.repeat(body(scanner))])),
+  ...named("function filter", definition),
+  ...named("class enum", skipDefinition),
+  ...named("begin process end clean", body),
+  ...named("for while", (scanner: Scanner) => form.block([condition(scanner), form.repeat(body(scanner))])),
   do: (scanner) =>
     gathered([form.repeat(body(scanner)), scanner.takeAhead(/while|until/iy) ? condition(scanner) : form.SKIP]),
   trap: (scanner) => form.perhaps(body(scanner)),
