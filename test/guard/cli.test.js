@@ -14,6 +14,10 @@ describe("belay check", () => {
     expect(results.map(({ exitCode }) => exitCode)).toEqual([0, 3, 4, 2, 2, 1]);
   });
 
+  test("says that a command belongs in quotes", async () => {
+    expect((await guarded().belay(["check", "rm", "-rf", "notes"])).stderr).toContain("in quotes");
+  });
+
   test("shows the route and the loss, with a file's name as mere text", async () => {
     const scripts = { fresh: "rm -rf notes" };
     const box = guarded({ unsaved: { "package.json": JSON.stringify({ scripts }), "notes/\u001b[2Jx\ny": "1\n" } });

@@ -107,3 +107,11 @@ test("doctor names the line of a policy file that is not in force", () => {
   using sandbox = makeBareSandbox({ ".belay/policy.json": '{\n  "level": oops\n}' });
   expect(belay(sandbox, "doctor").stdout).toMatch(/^Warning: .*policy\.json:2: /m);
 });
+
+test("doctor says when Belay is paused or away", () => {
+  using sandbox = makeBareSandbox();
+  belay(sandbox, "pause", "5");
+  expect(belay(sandbox, "doctor").stdout).toContain("belay pause 0");
+  belay(sandbox, "away", "on");
+  expect(doctor(sandbox).away).toBe(true);
+});

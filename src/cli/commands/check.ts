@@ -113,6 +113,7 @@ export function addCheckCommand(program: Command): void {
     .addOption(new Option("--host <host>", "also under the manifest of this host").choices(HOST_IDS))
     .option("--batch", "answer each {command, cwd, shell?} line of stdin with a {decision, findings} line")
     .addOption(jsonOption())
+    .showHelpAfterError("Put the whole command in quotes: belay check 'rm -rf build'. Add --help for more.")
     .addHelpText("after", "\nExits with 0 for allow, 3 for ask and 4 for deny.")
     .addHelpText("after", examples("belay check 'git reset --hard'", "belay check --batch < commands.jsonl"))
     .action((command: string | undefined, options: CheckOptions, self: Command) => {

@@ -16,7 +16,9 @@ async function doctor({ json }: { readonly json?: boolean }): Promise<void> {
   const { runDoctor } = await import("../../setup/index.ts");
   const report = await runDoctor(thisProcess());
   if (!report.ok) process.exitCode = EXIT.failure;
-  if (json) return printJson(report);
+  const { readMode } = await import("../../guard/mode.ts");
+  const { pausedUntil, away } = readMode(thisProcess());
+  if (json) return printJson({ ...report, pausedUntil, away: away !== undefined });
   for (const host of report.hosts.filter(({ detected, state }) => detected || state !== "absent")) {
     print(styled("bold", HOST_NAMES[host.host]), `: ${describeState(host)}`);
     for (const { ok, message } of host.checks)
@@ -25,6 +27,8 @@ async function doctor({ json }: { readonly json?: boolean }): Promise<void> {
   for (const { host, message } of report.warnings) {
     print(styled("yellow", host ? `Warning from ${HOST_NAMES[host]}: ` : "Warning: "), oneLine(message));
   }
+  if (pausedUntil) print(styled("yellow", "Paused"), ": Belay asks nothing for now. `belay pause 0` ends the pause.");
+  if (away) print(styled("yellow", "Away"), ": no step waits for your answer. `belay away off` ends that.");
   if (report.hosts.every(({ state }) => state === "absent")) print("No hooks are set up. Run `belay install`.");
   else if (report.serving) print(styled("dim", `Belay ${report.serving} answers the hooks.`));
 }
