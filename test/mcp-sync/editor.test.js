@@ -1,5 +1,5 @@
 // MCP sync in the packaged extension, in a real editor.
-import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vitest";
 import { EditorWindow } from "../support/editor-window.js";
 import { hasEditor, packageExtension, startEditor } from "../support/editor.js";
 import { makeProject, TOKEN } from "./support.js";
@@ -27,8 +27,6 @@ describe.skipIf(!hasEditor())("MCP sync in the editor", { timeout: 240_000 }, ()
     const vsix = await packageExtension(project.root);
     editor = await startEditor({ folder: project.root, env: project.env, vsix, trusted: true });
     window = await EditorWindow.open(editor, { folder: project.workspace });
-    // A list draws only the rows in view.
-    await window.page.setViewportSize({ width: 1280, height: 1800 });
   });
 
   afterEach(({ task }) => task.result.state === "fail" && shoot(task.name.replace(/\W+/g, "-")));
@@ -40,6 +38,10 @@ describe.skipIf(!hasEditor())("MCP sync in the editor", { timeout: 240_000 }, ()
 
   test("check, settle a conflict, apply and restore: the original bytes are back", async () => {
     await window.command("Belay: Focus on MCP Servers View");
+    await window.page.locator('.sidebar .pane-header[aria-expanded="true"]', { hasText: "MCP Servers" }).waitFor();
+    // A list draws only the rows that it has room for.
+    const others = window.page.locator('.sidebar .pane-header[aria-expanded="true"]', { hasNotText: "MCP Servers" });
+    while ((await others.count()) > 0) await others.first().press("ArrowLeft");
     await window.row(/Cursor.*2 different, 1 not in the list/).waitFor();
     await window.command("Belay: Check MCP Servers");
     await acceptPicks("Hosts to bring them to");
@@ -83,14 +85,21 @@ describe.skipIf(!hasEditor())("MCP sync in the editor", { timeout: 240_000 }, ()
 
   test("a credential is flagged, and its quick fix puts a reference there", async () => {
     await window.openFile("mcp_config.json");
-    await window.page.locator(".squiggly-warning").waitFor();
-    await window.page.locator(".view-line", { hasText: "GITHUB_TOKEN" }).click();
-    await window.page.keyboard.press("Control+.");
-    await window.page.getByText("Replace credentials with environment references").waitFor();
+    const { page } = window;
+    const offer = page.locator(".action-widget .monaco-list-row", { hasText: "Replace credentials with" });
+    await page.locator(".view-line", { hasText: "GITHUB_TOKEN" }).click();
+    // It is offered only once the line is flagged.
+    const askForFixes = async () => {
+      await page.keyboard.press("Escape");
+      await page.keyboard.press("Control+.");
+      await offer.waitFor({ timeout: 5000 });
+    };
+    await vi.waitFor(askForFixes, { timeout: 60_000 });
     await shoot("quick-fix");
-    await window.page.keyboard.press("Enter");
+    while ((await offer.and(page.locator(".focused")).count()) === 0) await page.keyboard.press("ArrowDown");
+    await page.keyboard.press("Enter");
     await window.answer("Replace");
-    await window.page.locator(".squiggly-warning").waitFor({ state: "detached" });
+    await window.toast("Set GITHUB_TOKEN").waitFor();
     expect(project.servers("list").docs.env).toEqual({ GITHUB_TOKEN: "${GITHUB_TOKEN}" });
   });
 });
