@@ -23,8 +23,9 @@ test.for([
 });
 
 test("hooks learn of Restricted Mode for that folder, while its window is open", () => {
-  const { caller, workspace, temp, openWindow } = guarded();
-  openWindow();
+  const box = guarded();
+  const { caller, workspace, temp } = box;
+  box.openWindow();
   const close = announceWindow(caller, [workspace], true);
   expect([workspace, `${workspace}/docs`, temp].map((folder) => isRestricted(caller, folder))).toEqual([
     true,
