@@ -11,7 +11,7 @@ import { LOOP_FILE, loopPath } from "./place.ts";
 export const RECREATE =
   'Recreate it with "belay loop start --oracle COMMAND", or "Belay: Start Verification Loop" in the editor.';
 
-const APPROVE = `Read it and run "belay trust ${LOOP_FILE}". Or: ${RECREATE}`;
+const APPROVE = `${RECREATE} To keep it as it is, read it and run "belay trust ${LOOP_FILE}".`;
 
 /** Sentences that repeat nothing from a file that the person has not approved. */
 export interface Refusal {

@@ -14,7 +14,7 @@ const START = "Start Verification Loop";
 
 const TITLES: Readonly<Record<Phase, string>> = {
   none: "There is no verification loop here",
-  refused: "This loop's oracle does not run",
+  refused: "This loop needs you",
   waiting: "The loop waits for an agent to stop",
   running: "The oracle is running",
   failing: "The oracle sent the agent back",
