@@ -29,6 +29,12 @@ export const textOf = (data: Buffer): string | undefined => (isUtf8(data) && !da
 export const decode = (data: Buffer): string =>
   new TextDecoder(data[0] === 0xff && data[1] === 0xfe ? "utf-16le" : "utf-8").decode(data);
 
+const CODE = /\.(?:[cm]?[jt]s|(?:ba|z)?sh|py|rb|ps1|cmd|bat|md|jsonc?|toml|ya?ml)$/i;
+
+/** Undefined for a binary file. One planted zero byte must not make code pass for that. */
+export const readableText = (path: string, data: Buffer): string | undefined =>
+  CODE.test(path) || data.toString("latin1", 0, 2) === "#!" || !data.includes(0) ? decode(data) : undefined;
+
 /** By bytes, which no locale changes. */
 export const sortedEntries = <Value>(map: ReadonlyMap<string, Value>): [string, Value][] =>
   [...map].sort(([one], [other]) => Buffer.compare(Buffer.from(one), Buffer.from(other)));

@@ -5,6 +5,7 @@ import type { Position } from "./text/lines.ts";
 export const SCAN_RULES = {
   untrusted: "Memory, a handoff or a loop file that you have not approved",
   changed: "A file that changed without your review",
+  plugin: "An installed plugin that is no longer as you approved it",
   tracked: "A file that should be local is tracked in git",
   runs: "A command or server that starts by itself",
   setting: "A setting that widens what agents may do",

@@ -1,6 +1,8 @@
 // What the engine makes of the commands in a workspace's files. Nothing is run.
+import { judge } from "../engine/index.ts";
 import { once } from "../engine/remember.ts";
-import { judgeIn, openScene } from "../guard/scene.ts";
+import type { Situation } from "../engine/situation.ts";
+import { openScene, situationOf } from "../guard/scene.ts";
 import { showFindings } from "../guard/show.ts";
 import type { Caller } from "../store/caller.ts";
 import type { Redactor } from "../store/redact/redactor.ts";
@@ -22,14 +24,21 @@ const ROOT_VARIABLES = [
 
 export type RunJudge = (part: Part) => Promise<Run>;
 
-export function openRunJudge(caller: Caller, root: string, redactor: Redactor): RunJudge {
+/** `suppose` judges in another situation than the present one, such as with a plugin's files in place. */
+export function openRunJudge(
+  caller: Caller,
+  root: string,
+  redactor: Redactor,
+  suppose = (situation: Situation): Situation => situation,
+): RunJudge {
   const env = { ...caller.env, ...Object.fromEntries(ROOT_VARIABLES.map((name) => [name, "."])) };
   const scene = once(() => openScene({ ...caller, env }, root, [root]));
   let timeLeft = SCAN_BUDGET_MS;
   return async ({ label, text: command, shell = "bash" }) => {
     const started = performance.now();
     const budgetMs = Math.min(COMMAND_BUDGET_MS, timeLeft);
-    const { decision, findings } = await judgeIn(await scene(), [{ kind: "run", command, shell }], { budgetMs });
+    const situation = suppose(situationOf(await scene(), { budgetMs }));
+    const { decision, findings } = await judge([{ kind: "run", command, shell }], situation);
     timeLeft -= performance.now() - started;
     return {
       trigger: redactor.text(label),

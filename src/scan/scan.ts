@@ -5,6 +5,7 @@ import { sha256 } from "../store/hash.ts";
 import { discover, type Discovery } from "./discover.ts";
 import { acceptedRecord, examine, unreadableFile, type Examined } from "./examine.ts";
 import { rankOf, type ScannedFile, type ScanReport } from "./model.ts";
+import { openPluginCheck } from "./plugins.ts";
 import { openSession, type Session } from "./session.ts";
 
 /** Skills bring such files along. They go by name, since one planted zero byte would make any text look binary. */
@@ -24,12 +25,14 @@ export async function examineAll(session: Session, { files, gaps }: Discovery, r
   const scanned: ScannedFile[] = gaps.map(({ name, problem }) =>
     unreadableFile({ name, kind: "settings" }, `${problem}.`),
   );
+  const plugins = await openPluginCheck(session);
   for (const candidate of files.filter(({ name }) => !ASSET.test(name))) {
-    const examined = await examine(session, candidate);
+    const examined = plugins.amend(await examine(session, candidate));
     if (remember) record(session, examined);
     // The editor's other extensions share the thread.
     if (scanned.push(examined.file) % 16 === 0) await setImmediate();
   }
+  scanned.push(...plugins.rest());
   if (remember) session.seen.markKnown();
   scanned.sort((a, b) => rankOf(a.findings[0]) - rankOf(b.findings[0]) || (a.name < b.name ? -1 : 1));
   return { root: session.root, files: scanned };

@@ -4,6 +4,7 @@ import { dirname, join, relative } from "node:path";
 import { liesWithin } from "../../scan/place-findings.ts";
 import { realPath } from "../../store/real-path.ts";
 import { isSecretFile } from "../../store/redact/secret-files.ts";
+import { plain } from "../endings.ts";
 import { TOOLKIT, type Site } from "../places.ts";
 import { decode, isLitter, readTree, textOf, treeFile, type Tree, type TreeFile } from "../tree.ts";
 
@@ -17,7 +18,7 @@ export const isSource = (path: string): boolean => SOURCE.test(path) && !isLitte
 
 export function withPlainEndings(path: string, file: TreeFile): TreeFile {
   const text = PLAIN_TEXT.test(path) && (file.data.includes("\r\n") || file.data[0] === 0xef) && textOf(file.data);
-  return text ? treeFile(text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n"), file.executable) : file;
+  return text ? treeFile(plain(text), file.executable) : file;
 }
 
 export async function readSources({ root, progress }: Site): Promise<Tree> {

@@ -79,7 +79,7 @@ const PLACEHOLDER = /your|example|change.?me|placeholder|dummy|x{4}|\.{3}|…|^(
 const BADGE = /\.svg\?token=$/;
 
 /** The redactor masks whatever may be secret. Only what looks like a real key is worth a warning. */
-const looksReal = (value: string): boolean =>
+export const looksReal = (value: string): boolean =>
   value.length >= 8 && !PLACEHOLDER.test(value) && (/\d/.test(value) || /[a-z][A-Z].*[a-z][A-Z]/.test(value));
 
 /** In the order of the text. An ordinary AGENTS.md has none. */

@@ -1,0 +1,12 @@
+export { buildPlugin } from "./build/build.ts";
+export { verifyPlugin } from "./build/verify.ts";
+export { planInstall, planRemoval } from "./install.ts";
+export { type Installed, listInstalled } from "./installed.ts";
+export { readJson } from "./json.ts";
+export { DEFAULT_OUTPUT, type Site } from "./places.ts";
+export { type Plan, type Preview, textSides } from "./preview.ts";
+export { requestSchema, runProvider } from "./provider/run.ts";
+export { recover } from "./swap.ts";
+export { listConflicts, type OpenConflict, planSettling } from "./update/conflicts.ts";
+export { listBackups, MCP_REMINDER, planRollback } from "./update/rollback.ts";
+export { planUpdate } from "./update/update.ts";
