@@ -18,6 +18,7 @@ import { addMemoryCommand } from "./commands/memory.ts";
 import { addRulesCommand } from "./commands/rules.ts";
 import { addPauseCommand } from "./commands/pause.ts";
 import { addPeerCommand } from "./commands/peer.ts";
+import { addPluginCommand } from "./commands/plugin.ts";
 import { addReviewCommand } from "./commands/review.ts";
 import { addScanCommand } from "./commands/scan.ts";
 import { addTrustCommand } from "./commands/trust.ts";
@@ -41,6 +42,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addDoctorCommand,
   addUndoCommand,
   addEvolveCommand,
+  addPluginCommand,
   addLogCommand,
   addScanCommand,
   addTrustCommand,

@@ -7,6 +7,7 @@ import { tell, type Context } from "./context.ts";
 import { mcpCommands } from "./mcp/index.ts";
 import type { MemorySubject } from "./memory/rows.ts";
 import { askToPause, goAway } from "./modes.ts";
+import { pluginCommands } from "./plugins/index.ts";
 import type { Scanning } from "./scan/index.ts";
 import type { TrustSubject } from "./scan/trust-view.ts";
 import type { ActivityRow, ActivityView } from "./views/activity.ts";
@@ -42,6 +43,7 @@ function commandTable(
     onRow(async (subject: TrustSubject) => (await scanning()).decide(decision, subject));
   return {
     ...mcpCommands(context),
+    ...pluginCommands(context),
     setUpHooks: async () => (await hooks()).setUpHooks(context),
     removeHooks: async () => (await hooks()).removeHooks(context),
     doctor: async () => (await import("./doctor.ts")).runDoctor(context),

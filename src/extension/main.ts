@@ -10,6 +10,7 @@ import { memoryView } from "./memory/view.ts";
 import { followModes } from "./modes.ts";
 import { Monitor } from "./monitor.ts";
 import { ReviewPanel } from "./panel/review-panel.ts";
+import { recoverPlugins } from "./plugins/index.ts";
 import { presentRequests } from "./requests.ts";
 import { statusBar } from "./status-bar.ts";
 import { ActivityView } from "./views/activity.ts";
@@ -29,6 +30,7 @@ export function activate(extension: vscode.ExtensionContext): void {
   // Whatever touches the disk waits until activation is over.
   const starting = setTimeout(() => {
     monitor.start();
+    inBackground(log, recoverPlugins(context));
     inBackground(
       log,
       import("./loop/progress.ts").then(({ followLoops }) => followLoops(context)),

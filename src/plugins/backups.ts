@@ -85,7 +85,10 @@ export interface Replacement {
 }
 
 /** The old folder itself becomes the backup, so that it is exact. Gives its path. */
-export async function replaceWithBackup(site: Site, { plugin, local, id, label, record, fill }: Replacement): Promise<string> {
+export async function replaceWithBackup(
+  site: Site,
+  { plugin, local, id, label, record, fill }: Replacement,
+): Promise<string> {
   const work = plainPath(site.root, `${backupsOf(plugin)}/${id}`);
   await swapFolder(site.caller, {
     target: local.folder,
@@ -97,7 +100,10 @@ export async function replaceWithBackup(site: Site, { plugin, local, id, label, 
       const ignore = join(site.root, BACKUPS, ".gitignore");
       if (!exists(ignore)) writeFileSync(ignore, "*\n", { flag: "wx" });
       const description = { schemaVersion: 1, createdAt: new Date().toISOString(), source: local.folder };
-      writeFileSync(join(work, "backup.json"), jsonText({ ...description, belay: { label, files: localHashes(local) } }));
+      writeFileSync(
+        join(work, "backup.json"),
+        jsonText({ ...description, belay: { label, files: localHashes(local) } }),
+      );
       const earlier = unlessMissing(() => readFileSync(recordPath(site, plugin)));
       if (earlier) writePrivate(runState(site, plugin, id, "record"), earlier);
       await fill?.(staged);

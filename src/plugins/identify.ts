@@ -9,7 +9,11 @@ import { PLUGIN_MANIFESTS, SCRIPT, type Source } from "./source.ts";
 import { filterTree, refusal, subtree, type Tree } from "./tree.ts";
 import { isManaged } from "./update/manifest.ts";
 
-const manifestSchema = z.object({ name: z.optional(z.string()), version: z.optional(z.unknown()), description: z.optional(z.string()) });
+const manifestSchema = z.object({
+  name: z.optional(z.string()),
+  version: z.optional(z.unknown()),
+  description: z.optional(z.string()),
+});
 
 export interface Incoming {
   /** Absent for a toolkit. */
@@ -57,7 +61,9 @@ export function toolkitIn({ tree, address }: Source): Tree {
   const inner = subtree(tree, `${TOOLKIT}/`);
   const isToolkit = [...tree.keys()].some((path) => /^(?:VERSION$|(?:skills|rules|agents?|workflows)\/)/.test(path));
   if (inner.size === 0 && !isToolkit) {
-    const hint = [...tree.keys()].some((path) => SCRIPT.test(path)) ? " To replace a provider, install it with --overwrite." : "";
+    const hint = [...tree.keys()].some((path) => SCRIPT.test(path))
+      ? " To replace a provider, install it with --overwrite."
+      : "";
     throw new Error(`${address} holds neither a plugin nor a ${TOOLKIT} folder.${hint}`);
   }
   return filterTree(inner.size > 0 ? inner : tree, isManaged);

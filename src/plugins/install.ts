@@ -32,7 +32,9 @@ async function planPluginInstall(site: Site, source: Source): Promise<InstallPla
   const { name, version, description, tree, notes } = await pluginIn(site, source);
   const folder = folderOf(name);
   const target = plainPath(site.root, folder);
-  const twin = listFolder(dirname(target)).find((other) => other !== name && other.toLowerCase() === name.toLowerCase());
+  const twin = listFolder(dirname(target)).find(
+    (other) => other !== name && other.toLowerCase() === name.toLowerCase(),
+  );
   const isProvider = readRecord(site, name)?.kind === "provider";
   if (twin || isProvider) throw new Error(`The name ${name} is taken by ${twin ?? "a provider"}. Remove that first.`);
   const local = await readLocal(target, site.progress);
@@ -40,7 +42,8 @@ async function planPluginInstall(site: Site, source: Source): Promise<InstallPla
   const trial = openTrial(site);
   const title = `Install ${name}${version ? ` ${version}` : ""}`;
   const removed = removedFiles(local, tree);
-  const rank = (path: string): number => (PLUGIN_MANIFESTS.includes(path) ? 0 : /^(?:hooks|mcp_config|scripts)/.test(path) ? 1 : 2);
+  const rank = (path: string): number =>
+    PLUGIN_MANIFESTS.includes(path) ? 0 : /^(?:hooks|mcp_config|scripts)/.test(path) ? 1 : 2;
   const files = sortedEntries(tree)
     .sort(([one], [other]) => rank(one) - rank(other))
     .map(([path, { data, sha256 }]): PreviewFile => {
@@ -48,7 +51,10 @@ async function planPluginInstall(site: Site, source: Source): Promise<InstallPla
       const note = now === undefined ? "new file" : now === sha256 ? "unchanged" : "replaced";
       return { name: path, note, sides: () => [localBytes(local, path), data] };
     });
-  const about = [...(description ? [{ name: "Description", note: description }] : []), { name: "Goes to", note: folder }];
+  const about = [
+    ...(description ? [{ name: "Description", note: description }] : []),
+    { name: "Goes to", note: folder },
+  ];
   return {
     preview: {
       title,
@@ -63,14 +69,28 @@ async function planPluginInstall(site: Site, source: Source): Promise<InstallPla
       files: [...files, ...removed],
       assurance: "Nothing is written yet. A rollback takes the install back.",
       secondQuestion:
-        local.entries.size > 0 ? `Replace the installed ${name}, with any edits of yours? An update would keep them.` : undefined,
+        local.entries.size > 0
+          ? `Replace the installed ${name}, with any edits of yours? An update would keep them.`
+          : undefined,
     },
     async apply(signal) {
-      const written = [...tree].map(([path, { data, executable }]) => ({ path: `${folder}/${path}`, after: data, mode: executable ? 0o755 : 0o644 }));
+      const written = [...tree].map(([path, { data, executable }]) => ({
+        path: `${folder}/${path}`,
+        after: data,
+        mode: executable ? 0o755 : 0o644,
+      }));
       await trial.run(title, [...removed.map((file) => ({ path: `${folder}/${file.name}` })), ...written], signal);
       const [id, date, hashes] = [newRunId(site, name), new Date().toISOString(), hashesOf(tree)];
       const { address, sha256 } = source;
-      const record: Provenance = { name, kind: "plugin", release: version, source: address, sha256, date, files: hashes };
+      const record: Provenance = {
+        name,
+        kind: "plugin",
+        release: version,
+        source: address,
+        sha256,
+        date,
+        files: hashes,
+      };
       const run = { toolkitVersion: version ?? null, installedAt: date, updatedAt: date, lastRunId: id };
       const manifest = manifestText({ ...run, baseline: new Map(Object.entries(hashes)), conflicts: [] });
       async function fill(staged: string): Promise<void> {

@@ -5,7 +5,7 @@ import { unlessMissing } from "../store/errors.ts";
 import { sha256 } from "../store/hash.ts";
 import { hasHash } from "./endings.ts";
 import { localBytes, localHashes, readLocal } from "./local.ts";
-import { BOOKKEEPING, folderOf, PROVIDERS, type Site } from "./places.ts";
+import { folderOf, PROVIDERS, type Site } from "./places.ts";
 import { listRecords, type Provenance } from "./records.ts";
 import { differences, isLitter, type Difference } from "./tree.ts";
 
@@ -15,6 +15,10 @@ export interface Installed extends Omit<Provenance, "earlier"> {
   /** Since it was installed or updated, with paths from its folder. */
   readonly changes: readonly Difference[];
 }
+
+/** What updates themselves write in a managed folder. No agent loads it. */
+export const isBookkeeping = (path: string): boolean =>
+  /^\.ag-kit\/(?:manifest\.json|reports\/update-[\d-]+\.json|conflicts\/.+\.incoming)$/.test(path);
 
 export const providerFiles = (name: string) => ({ script: `${name}.js`, manifest: `${name}.manifest.json` });
 
@@ -35,7 +39,7 @@ export const readProvider = (root: string, name: string): Map<string, Buffer | u
 async function pluginChanges({ files }: Provenance, folder: string): Promise<Difference[]> {
   const local = await readLocal(folder);
   return differences(files, localHashes(local)).filter(({ path }) => {
-    if (path.startsWith(`${BOOKKEEPING}/`) || isLitter(path)) return false;
+    if (isBookkeeping(path) || isLitter(path)) return false;
     const data = localBytes(local, path);
     return !data || !hasHash(data, files[path]);
   });

@@ -26,7 +26,8 @@ export function nameProblem(name: string): string | undefined {
 export const folded = (name: string): string => name.normalize("NFC").toUpperCase().toLowerCase();
 
 /** The folders that hold the path, outermost first. */
-export const parentsOf = (path: string): string[] => Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index));
+export const parentsOf = (path: string): string[] =>
+  Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index));
 
 export const quoted = (name: string): string => JSON.stringify(name.slice(0, MAX_NAME_LENGTH));
 

@@ -39,7 +39,8 @@ export async function readLocal(folder: string, progress?: Progress): Promise<Lo
     if (stats.isDirectory()) entries.set(path, { kind: "folder", stats, content: "" });
     else if (path === "") throw new Error(`${folder} is not a folder.`);
     else if (stats.isFile()) entries.set(path, { kind: "file", stats, content: sha256(fs.readFileSync(whole)) });
-    else if (stats.isSymbolicLink()) entries.set(path, { kind: "link", stats, content: `-> ${fs.readlinkSync(whole)}` });
+    else if (stats.isSymbolicLink())
+      entries.set(path, { kind: "link", stats, content: `-> ${fs.readlinkSync(whole)}` });
     else throw new Error(`${whole} is not a regular file.`);
   });
   return { folder, entries };
@@ -59,7 +60,8 @@ export async function assertUnchanged({ folder, entries }: Local, progress?: Pro
   let count = 0;
   await walk(folder, "Checking", progress, (path, _whole, now) => {
     const then = entries.get(path)?.stats;
-    const isSame = then?.mode === now.mode && (now.isDirectory() || (then.ctimeMs === now.ctimeMs && then.size === now.size));
+    const isSame =
+      then?.mode === now.mode && (now.isDirectory() || (then.ctimeMs === now.ctimeMs && then.size === now.size));
     if (!isSame) throw changed(path);
     count++;
   });

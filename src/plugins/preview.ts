@@ -30,7 +30,7 @@ export interface Preview {
 export interface Plan<Result> {
   readonly preview: Preview;
   /** Call only once the person has seen the preview and agreed. */
-  apply(signal?: AbortSignal): Promise<Result>;
+  readonly apply: (signal?: AbortSignal) => Promise<Result>;
 }
 
 /** A file's two sides as text, or a sentence on why they cannot be compared. */
@@ -53,4 +53,3 @@ export function sourceLines({ address, sha256, pinned }: Source): Line[] {
     { name: "Pinned", note: pins[pinned ?? "none"] },
   ];
 }
-

@@ -18,7 +18,8 @@ export function openTrial({ caller, root, progress }: Site): Trial {
     async run(title, changes, signal) {
       progress?.("Testing in a copy", 0, 1);
       const { outcome, summary, output } = await shadowTest(caller, { root, title, changes, regression, signal });
-      if (outcome !== "passed") throw new Error(`The shadow test did not pass, so nothing was changed. ${summary}\n${output}`.trim());
+      if (outcome !== "passed")
+        throw new Error(`The shadow test did not pass, so nothing was changed. ${summary}\n${output}`.trim());
     },
   };
 }

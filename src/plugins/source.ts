@@ -88,7 +88,10 @@ async function ofPath(site: Site, path: string, hash: string | undefined): Promi
 }
 
 export async function readSource(site: Site, given: string, givenHash?: string): Promise<Source> {
-  const hash = givenHash?.trim().toLowerCase().replace(/^sha256[:-]/, "");
+  const hash = givenHash
+    ?.trim()
+    .toLowerCase()
+    .replace(/^sha256[:-]/, "");
   if (hash !== undefined && !/^[\da-f]{64}$/.test(hash)) throw new Error("The hash must be a SHA-256: 64 hex digits.");
   const url = /^[a-z][a-z\d+]+:\/\//i.test(given) ? new URL(given) : undefined;
   const address = url ? publicAddress(url) : resolve(site.caller.cwd, given);

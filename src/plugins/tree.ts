@@ -23,7 +23,8 @@ export function treeFile(content: Buffer | string, executable = false): TreeFile
 export const jsonText = (value: unknown): string => `${JSON.stringify(value, undefined, 2)}\n`;
 
 /** Exact, with any byte order mark. Undefined for anything but UTF-8 text. */
-export const textOf = (data: Buffer): string | undefined => (isUtf8(data) && !data.includes(0) ? data.toString() : undefined);
+export const textOf = (data: Buffer): string | undefined =>
+  isUtf8(data) && !data.includes(0) ? data.toString() : undefined;
 
 /** As a person reads it. Windows PowerShell saves text as UTF-16. */
 export const decode = (data: Buffer): string =>

@@ -12,6 +12,7 @@ import { classify } from "./kinds.ts";
 import type { ScannedFile } from "./model.ts";
 import { liesWithin } from "./place-findings.ts";
 import { keepAside } from "./quarantine.ts";
+import { openPluginCheck } from "./plugins.ts";
 import { openSeen } from "./seen.ts";
 import { openSession } from "./session.ts";
 
@@ -35,11 +36,13 @@ export function nameIn(folder: string, path: string): string {
 
 export async function reviewFiles(caller: Caller, folder: string, names: readonly string[]): Promise<FileReview[]> {
   const session = await openSession(caller, folder);
+  const plugins = await openPluginCheck(session);
   const reviews: FileReview[] = [];
   for (const name of names) {
-    const candidate = classify(name, caller.platform);
+    const ofPlugin = plugins.isChanged(name) ? ({ name, kind: "settings" } as const) : undefined;
+    const candidate = classify(name, caller.platform) ?? ofPlugin;
     if (!candidate) throw new Error(`${name} is not a file that steers agents.`);
-    const { file, subject, history } = await examine(session, candidate);
+    const { file, subject, history } = plugins.amend(await examine(session, candidate));
     const accepted = history?.accepted;
     const text = subject && (accepted ?? (await session.commits.textOf(subject.path)));
     const source = accepted === undefined ? "committed" : "accepted";

@@ -1,14 +1,10 @@
-import { InvalidArgumentError, Option, type Command } from "commander";
+import type { Command } from "commander";
 import type { EvolveOptions } from "../evolve/run.ts";
-import { examples, jsonOption, yesOption } from "../usage.ts";
+import { examples, jsonOption, timeoutOption, yesOption } from "../usage.ts";
 
 const evolve = () => import("../evolve/run.ts");
 
-const timeoutOption = (): Option =>
-  new Option("--timeout <seconds>", "the regression command's time limit (default: 600)").argParser((text) => {
-    if (Number.isFinite(Number(text)) && Number(text) > 0) return Number(text);
-    throw new InvalidArgumentError("Give a number above 0.");
-  });
+const LIMIT = "the regression command's time limit (default: 600)";
 
 export function addEvolveCommand(program: Command): void {
   const group = program
@@ -20,7 +16,7 @@ export function addEvolveCommand(program: Command): void {
     .description("show a proposal, test it in a copy of the working tree, and ask before it lands")
     .argument("<proposal>", "a JSON file with evolutionSummary and proposedFileChanges")
     .option("--test <command>", "the regression command, for this proposal only")
-    .addOption(timeoutOption())
+    .addOption(timeoutOption(LIMIT))
     .option("--dry-run", "test it, and land nothing")
     .addOption(yesOption())
     .addOption(jsonOption())
@@ -30,7 +26,7 @@ export function addEvolveCommand(program: Command): void {
     .command("use")
     .description("approve this workspace's regression command")
     .argument("<command>", "the whole command, in quotes")
-    .addOption(timeoutOption())
+    .addOption(timeoutOption(LIMIT))
     .addOption(yesOption())
     .addOption(jsonOption())
     .addHelpText("after", examples("belay evolve use 'npm test' --timeout 120"))

@@ -6,6 +6,7 @@ import { loadRedactor, type Redactor } from "../../store/redact/redactor.ts";
 import { confirm } from "../confirm.ts";
 import { EXIT } from "../exit-codes.ts";
 import { printField } from "../findings.ts";
+import { untilInterrupted } from "../interrupt.ts";
 import { oneLine, print, printDiff, printError, printJson, styled } from "../output.ts";
 import { requireWorkspace } from "../workspace.ts";
 
@@ -34,13 +35,6 @@ const filesOf = ({ root, changes }: evolve.Proposal, redactor: Redactor) =>
       diff: formatDiff(await diffChange(change, redactor, { maxLines: Infinity, maxLineLength: Infinity })).join("\n"),
     })),
   );
-
-async function untilInterrupted<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-  const stop = new AbortController();
-  const abort = (): void => stop.abort();
-  process.on("SIGINT", abort).on("SIGTERM", abort);
-  return work(stop.signal).finally(() => process.off("SIGINT", abort).off("SIGTERM", abort));
-}
 
 const warnOf = (testFiles: readonly string[]): void =>
   printError(`This proposal edits the tests or how they run, so a pass proves less: ${oneLine(testFiles.join(", "))}`);

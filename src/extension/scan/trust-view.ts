@@ -17,6 +17,7 @@ const ICONS = { error: "error", warning: "warning", note: "info" };
 const RULE_ICONS: Readonly<Record<ScanRule, string>> = {
   untrusted: "workspace-untrusted",
   changed: "diff",
+  plugin: "extensions",
   tracked: "source-control",
   runs: "terminal",
   setting: "settings-gear",

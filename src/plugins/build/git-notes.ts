@@ -7,7 +7,12 @@ import { isSource } from "./sources.ts";
 const NAMED = 3;
 
 async function branchNotes(git: Git): Promise<string[]> {
-  const listing = await git.text(["for-each-ref", "--format=%(HEAD)%(refname) %(symref)", "refs/heads", "refs/remotes/origin/HEAD"]);
+  const listing = await git.text([
+    "for-each-ref",
+    "--format=%(HEAD)%(refname) %(symref)",
+    "refs/heads",
+    "refs/remotes/origin/HEAD",
+  ]);
   const current = /^\*refs\/heads\/(\S+)/m.exec(listing)?.[1];
   const configured = (await git.config()).get("init.defaultbranch") ?? [];
   const usual =

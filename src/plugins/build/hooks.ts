@@ -38,6 +38,7 @@ export function pluginHooks(hooks: Fields, name: string, bundled: (source: strin
   });
 
   const named = Object.entries(hooks).flatMap(([key, value]) => (isFields(value) ? [[key, groupOf(value)]] : []));
-  const flat = eventsOf(hooks).length > 0 ? [[Object.hasOwn(hooks, name) ? `${name}-hooks` : name, groupOf(hooks)]] : [];
+  const flat =
+    eventsOf(hooks).length > 0 ? [[Object.hasOwn(hooks, name) ? `${name}-hooks` : name, groupOf(hooks)]] : [];
   return Object.fromEntries([...flat, ...named]);
 }

@@ -27,7 +27,9 @@ export function checkInventory(tree: Tree): { readonly inventory?: Inventory; re
   try {
     const inventory = readJson(INVENTORY, file.data, inventorySchema);
     const listed = Object.fromEntries(inventory.files.map(({ path, sha256 }) => [path, sha256]));
-    const problems = differences(listed, hashesOf(contentOf(tree))).map(({ path, state }) => `${path} ${STATES[state]}.`);
+    const problems = differences(listed, hashesOf(contentOf(tree))).map(
+      ({ path, state }) => `${path} ${STATES[state]}.`,
+    );
     if (Object.keys(listed).length < inventory.files.length) problems.push(`${INVENTORY} lists a file twice.`);
     return { inventory, problems };
   } catch (error) {

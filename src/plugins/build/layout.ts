@@ -43,7 +43,9 @@ export function layOut(sources: Tree): Layout {
     const file = sources.get(path);
     return file && readJson(`.agents/${path}`, file.data, schema);
   }
-  const identity = IDENTITY_FILES.values().map((path) => json(path, identitySchema)).find(Boolean);
+  const identity = IDENTITY_FILES.values()
+    .map((path) => json(path, identitySchema))
+    .find(Boolean);
   const name = checkedName(identity?.name ?? DEFAULT_NAME);
 
   const tree = new Map<string, TreeFile>();
@@ -72,7 +74,12 @@ export function layOut(sources: Tree): Layout {
 
   const files = sortedEntries(tree).map(([path, { sha256 }]) => ({ path, sha256 }));
   const count = (folder: string): number => files.filter(({ path }) => path.startsWith(`${folder}/`)).length;
-  const counts = { skills: count("skills"), agents: count("agents"), rules: count("rules"), workflows: count("commands") };
+  const counts = {
+    skills: count("skills"),
+    agents: count("agents"),
+    rules: count("rules"),
+    workflows: count("commands"),
+  };
   add(INVENTORY, treeFile(jsonText({ name, version, runtime: "antigravity", counts, files })));
   return { name, version, tree };
 }

@@ -9,7 +9,8 @@ import { TOOLKIT, type Site } from "../places.ts";
 import { decode, isLitter, readTree, textOf, treeFile, type Tree, type TreeFile } from "../tree.ts";
 
 /** Memory, installed plugins and whatever else lies in the toolkit stay out. */
-const SOURCE = /^(?:(?:skills|agents?|rules|workflows|hooks|scripts)(?:\/|$)|(?:VERSION|(?:plugin|hooks|mcp_config)\.json)$)/;
+const SOURCE =
+  /^(?:(?:skills|agents?|rules|workflows|hooks|scripts)(?:\/|$)|(?:VERSION|(?:plugin|hooks|mcp_config)\.json)$)/;
 const MADE_BY_TOOLS = /(?:^|\/)(?:node_modules|__pycache__|Thumbs\.db)(?:\/|$)/;
 /** Git checks these out with either line ending, and neither changes what they mean. */
 const PLAIN_TEXT = /\.(?:mdc?|txt|jsonc?|toml|ya?ml|[cm]?[jt]sx?|py|sh|css|html)$/i;

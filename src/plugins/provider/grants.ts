@@ -1,7 +1,8 @@
 // From a manifest to the flags of Node's permission model. Node only allows, and it follows links, so a folder that
 // holds something which must stay closed is granted entry by entry.
-import { lstatSync, readdirSync } from "node:fs";
+import { lstatSync, readdirSync, type Dirent, type Stats } from "node:fs";
 import { join, sep } from "node:path";
+import { switchOf } from "../../manifest/access.ts";
 import { classify } from "../../scan/kinds.ts";
 import { liesWithin } from "../../scan/place-findings.ts";
 import { belayHome } from "../../store/caller.ts";
@@ -13,14 +14,19 @@ import type { ProviderManifest } from "./manifest.ts";
 
 const MAX_ENTRIES = 500_000;
 /** A command line has only so much room. */
-const MAX_GRANTS = 2000;
+const MAX_GRANTS = 5000;
 
 /** Git's settings may hold a token, and Anima keeps every provider's key in `Settings`. */
 const NEVER_READ = /(?:^|\/)(?:\.git|\.npmrc)(?:\/|$)|^Settings(?:\/|$)/i;
 /** What runs later or steers an agent. A provider changes that through a tool call, which the guard sees. */
-const NEVER_WRITTEN = /(?:^|\/)(?:\.[^/]*|node_modules|package\.json)(?:\/|$)|^(?:Plugins|Skills|Memory|Personality|_agents)(?:\/|$)/i;
+const NEVER_WRITTEN =
+  /(?:^|\/)(?:\.[^/]*|node_modules|package\.json)(?:\/|$)|^(?:Plugins|Skills|Memory|Personality|_agents)(?:\/|$)/i;
 
-const cannotEnforce = (cause: string): Error => new Error(`Its manifest cannot be enforced, so it was not run: ${cause}.`);
+/** True when all of a path is open, and otherwise its open parts. */
+type Parts = true | string[];
+
+const cannotEnforce = (cause: string): Error =>
+  new Error(`Its manifest cannot be enforced, so it was not run: ${cause}.`);
 
 function openPaths(site: Site, entries: readonly string[], use: "read" | "write"): string[] {
   const { root, caller } = site;
@@ -29,21 +35,30 @@ function openPaths(site: Site, entries: readonly string[], use: "read" | "write"
   const isClosed = (name: string): boolean =>
     name.includes("*") ||
     NEVER_READ.test(name) ||
-    isSecretFile(name) ||
+    (isSecretFile(name) && !/(?:^|\/)node_modules\//.test(name)) ||
     liesWithin(join(root, name), home) ||
     (use === "write" && (NEVER_WRITTEN.test(name) || classify(name, caller.platform) !== undefined));
-  /** A link to a file that is open anyway does no harm, and `node_modules` is full of them. */
+  /** A link does no harm when all that it leads to is open anyway. `node_modules` is full of such. */
   function isHarmless(path: string): boolean {
     const real = realPath(path);
-    const name = real.slice(root.length + 1).replaceAll(sep, "/");
+    const stats = unlessMissing(() => lstatSync(real));
     const isGranted = names.some((granted) => liesWithin(real, join(root, granted)));
-    return use === "read" && isGranted && !isClosed(name) && lstatSync(real, { throwIfNoEntry: false })?.isFile() === true;
+    const name = real.slice(root.length + 1).replaceAll(sep, "/");
+    return use === "read" && isGranted && stats !== undefined && partsOf(name, stats) === true;
   }
 
-  let seen = 0;
-  /** True when all of it is open, and otherwise its open parts. */
-  function partsOf(name: string, type: { isDirectory(): boolean; isSymbolicLink(): boolean }): true | string[] {
-    if (++seen > MAX_ENTRIES) throw cannotEnforce(`it grants more than ${MAX_ENTRIES} files`);
+  const known = new Map<string, Parts>();
+  function partsOf(name: string, type: Dirent | Stats): Parts {
+    if (known.size > MAX_ENTRIES) throw cannotEnforce(`it grants more than ${MAX_ENTRIES} files`);
+    if (!known.has(name)) {
+      // While a folder is being searched, a link back to it counts as closed.
+      known.set(name, []);
+      known.set(name, search(name, type));
+    }
+    return known.get(name) ?? [];
+  }
+
+  function search(name: string, type: Dirent | Stats): Parts {
     const path = join(root, name);
     if (isClosed(name)) return [];
     if (type.isSymbolicLink()) return isHarmless(path) || [];
@@ -82,9 +97,14 @@ export function permissionFlags(site: Site, name: string, { manifest, network }:
   const ownSettings = manifest.read.length > 0 && realPath(settings) === settings ? [settings] : [];
   const flags = [
     ...[...openPaths(site, manifest.read, "read"), ...ownSettings].map((path) => `--allow-fs-read=${path}`),
-    ...openPaths(site, manifest.write, "write").map((path) => `--allow-fs-write=${path}`),
+    ...openPaths(site, switchOf(site.caller) ? [] : manifest.write, "write").map((path) => `--allow-fs-write=${path}`),
   ];
   if (flags.length > MAX_GRANTS) throw cannotEnforce(`it needs more than ${MAX_GRANTS} grants. Name narrower folders`);
   // SQLite opens files without asking the permission model.
-  return ["--permission", "--no-experimental-sqlite", ...(network === "all" && knows("--allow-net") ? ["--allow-net"] : []), ...flags];
+  return [
+    "--permission",
+    "--no-experimental-sqlite",
+    ...(network === "all" && knows("--allow-net") ? ["--allow-net"] : []),
+    ...flags,
+  ];
 }

@@ -16,7 +16,11 @@ import { manifestNameOf, SCRIPT, type Source } from "../source.ts";
 import { hashesOf, jsonText, textOf, type TreeFile } from "../tree.ts";
 import { readProviderManifest } from "./manifest.ts";
 
-const NETWORK = { none: "none", all: "all of it", some: "named hosts only, which Node cannot enforce, so it will not run" };
+const NETWORK = {
+  none: "none",
+  all: "all of it",
+  some: "named hosts only, which Node cannot enforce, so it will not run",
+};
 
 const provenanceFile = (name: string): string => `${name}.provenance.json`;
 
@@ -28,7 +32,9 @@ function providerIn({ tree, address }: Source): { name: string; script: TreeFile
   const [[path, script] = [], second] = found;
   if (second) throw new Error(`${address} is refused. It holds more than one provider.`);
   if (!path || !script) {
-    throw new Error(`${address} is refused. It has no plugin.json, and no script with a manifest. For a toolkit, use update.`);
+    throw new Error(
+      `${address} is refused. It has no plugin.json, and no script with a manifest. For a toolkit, use update.`,
+    );
   }
   return { name: checkedName(posix.basename(path).replace(SCRIPT, "")), script, manifest: manifestOf(path) };
 }
@@ -45,22 +51,41 @@ const previewOf = (changes: readonly PlannedChange[]): PreviewFile[] =>
       name: `${PROVIDERS}/${basename(path)}`,
       note: before === undefined ? "new file" : after === undefined ? "removed" : "replaced",
       // The person approves the whole code, even where the file is there already.
-      sides: () => [before === undefined || before === after ? undefined : Buffer.from(before), after === undefined ? undefined : Buffer.from(after)],
+      sides: () => [
+        before === undefined || before === after ? undefined : Buffer.from(before),
+        after === undefined ? undefined : Buffer.from(after),
+      ],
     }));
 
 /** Cut off between the files and the record, the provider fails its hash check and does not run. */
-async function commit(site: Site, title: string, changes: readonly PlannedChange[], name: string, record: (backup?: string) => string | undefined, note?: string) {
+async function commit(
+  site: Site,
+  title: string,
+  changes: readonly PlannedChange[],
+  name: string,
+  record: (backup?: string) => string | undefined,
+  note?: string,
+) {
   const backup = (await applyChanges(site.caller, title, changes))?.id;
   const text = record(backup);
   if (text === undefined) rmSync(recordPath(site, name), { force: true });
   else writePrivate(recordPath(site, name), text);
-  await recordEvent(site.caller, { kind: "install", outcome: "done", summary: title, workspace: site.root, backup, note });
+  await recordEvent(site.caller, {
+    kind: "install",
+    outcome: "done",
+    summary: title,
+    workspace: site.root,
+    backup,
+    note,
+  });
 }
 
 export async function planProviderInstall(site: Site, source: Source): Promise<Plan<Provenance>> {
   const { name, script, manifest } = providerIn(source);
   const names = providerFiles(name);
-  const twin = listFolder(join(site.root, PROVIDERS)).find((other) => other !== names.script && other.toLowerCase() === names.script.toLowerCase());
+  const twin = listFolder(join(site.root, PROVIDERS)).find(
+    (other) => other !== names.script && other.toLowerCase() === names.script.toLowerCase(),
+  );
   const isPlugin = readRecord(site, name)?.kind === "plugin";
   if (twin || isPlugin) throw new Error(`The name ${name} is taken by ${twin ?? "a plugin"}. Remove that first.`);
   const tree = new Map([...(manifest ? [[names.manifest, manifest] as const] : []), [names.script, script]]);
@@ -80,7 +105,10 @@ export async function planProviderInstall(site: Site, source: Source): Promise<P
       action: "Install",
       sections: [
         { heading: "Provider", items: [...sourceLines(source), { name: "Script's SHA-256", note: script.sha256 }] },
-        { heading: "Permissions", items: [...describeManifest(granted.manifest), { name: "Network", note: NETWORK[granted.network] }] },
+        {
+          heading: "Permissions",
+          items: [...describeManifest(granted.manifest), { name: "Network", note: NETWORK[granted.network] }],
+        },
         ...trial.sections,
       ],
       runs: judged.runs,
@@ -93,12 +121,30 @@ export async function planProviderInstall(site: Site, source: Source): Promise<P
       await trial.run(title, changes, signal);
       const { address, sha256 } = source;
       const date = new Date().toISOString();
-      const record: Provenance = { name, kind: "provider", release: granted.version, source: address, sha256, date, files: hashesOf(tree) };
+      const record: Provenance = {
+        name,
+        kind: "provider",
+        release: granted.version,
+        source: address,
+        sha256,
+        date,
+        files: hashesOf(tree),
+      };
       const previous = readRecord(site, name);
-      const earlier = { run: newRunId(site, name), record: previous && recordText({ ...previous, earlier: undefined }) };
+      const earlier = {
+        run: newRunId(site, name),
+        record: previous && recordText({ ...previous, earlier: undefined }),
+      };
       const all = [...changes, changeOf(site, provenanceFile(name), jsonText({ source: address, date, hash: sha256 }))];
       const note = `From ${address}, SHA-256 ${sha256}.`;
-      await commit(site, title, all, name, (backup) => recordText({ ...record, earlier: { ...earlier, backup } }), note);
+      await commit(
+        site,
+        title,
+        all,
+        name,
+        (backup) => recordText({ ...record, earlier: { ...earlier, backup } }),
+        note,
+      );
       return record;
     },
   };
@@ -115,9 +161,14 @@ const plainPreview = (title: string, action: string, changes: readonly PlannedCh
 });
 
 export function planProviderRemoval(site: Site, { name }: Provenance): Plan<void> {
-  const changes = [...Object.values(providerFiles(name)), provenanceFile(name)].map((file) => changeOf(site, file, undefined));
+  const changes = [...Object.values(providerFiles(name)), provenanceFile(name)].map((file) =>
+    changeOf(site, file, undefined),
+  );
   const title = `Remove the provider ${name}`;
-  return { preview: plainPreview(title, "Remove", changes), apply: () => commit(site, title, changes, name, () => undefined) };
+  return {
+    preview: plainPreview(title, "Remove", changes),
+    apply: () => commit(site, title, changes, name, () => undefined),
+  };
 }
 
 export function planProviderRollback(site: Site, { name, earlier }: Provenance): Plan<{ restored: string }> {

@@ -17,7 +17,9 @@ export interface ProviderManifest extends LoadedManifest {
 }
 
 function networkOf(grant: unknown): ProviderManifest["network"] {
-  const entries = [(grant as { allow?: unknown } | null)?.allow ?? grant ?? []].flat().filter((entry) => entry !== false);
+  const entries = [(grant as { allow?: unknown } | null)?.allow ?? grant ?? []]
+    .flat()
+    .filter((entry) => entry !== false);
   if (entries.length === 0) return "none";
   return entries.includes(true) || entries.includes("*") ? "all" : "some";
 }
@@ -28,5 +30,9 @@ export function readProviderManifest(name: string, data: Buffer | undefined): Pr
   const loaded = parseManifest(decode(data), name);
   if (loaded.problem) return { ...loaded, network: "none" };
   const { version, permissions } = readJson(name, data, schema);
-  return { ...loaded, version: typeof version === "string" ? version : undefined, network: networkOf(permissions?.network) };
+  return {
+    ...loaded,
+    version: typeof version === "string" ? version : undefined,
+    network: networkOf(permissions?.network),
+  };
 }

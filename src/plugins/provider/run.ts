@@ -46,7 +46,9 @@ const failureSchema = z.object({
 
 export interface Completion {
   /** The first choice alone, with the tool calls that the guard allows. Secrets in its text are masked. */
-  readonly choices: readonly [{ readonly message: { readonly content: string | null; readonly tool_calls: readonly ToolCall[] } }];
+  readonly choices: readonly [
+    { readonly message: { readonly content: string | null; readonly tool_calls: readonly ToolCall[] } },
+  ];
   readonly usage?: unknown;
   /** The calls that are held back, redacted. */
   readonly withheld: readonly JudgedCall[];
@@ -76,22 +78,33 @@ function resultOf({ ending, exitCode, stdout, stderr }: RunResult, seconds: numb
   if (failure) throw new Error(describeFailure(failure));
   const { data, error } = resultSchema.safeParse(answer.result);
   if (data) return data;
-  throw new Error(`gave a result of the wrong shape: "${error.issues[0]?.path.join(".") || "choices"}" is missing or not valid.`);
+  throw new Error(
+    `gave a result of the wrong shape: "${error.issues[0]?.path.join(".") || "choices"}" is missing or not valid.`,
+  );
 }
 
 function loadProvider(site: Site, given: string) {
-  if (isRestricted(site.caller, site.root)) throw new Error("No provider runs while the folder is open in Restricted Mode.");
+  if (isRestricted(site.caller, site.root))
+    throw new Error("No provider runs while the folder is open in Restricted Mode.");
   const record = readRecord(site, checkedName(given));
-  if (record?.kind !== "provider") throw new Error(`No provider named ${given} is installed here. Review it with "belay plugin install".`);
+  if (record?.kind !== "provider")
+    throw new Error(`No provider named ${given} is installed here. Review it with "belay plugin install".`);
   const { name } = record;
   const [names, files] = [providerFiles(name), readProvider(site.root, name)];
   const [change] = providerChanges(record, files);
   const script = files.get(names.script);
   if (change || !script) {
-    throw new Error(`${PROVIDERS}/${change?.path} does not have the hash that you approved (${change?.state}), so ${name} was not run. Install it again.`);
+    throw new Error(
+      `${PROVIDERS}/${change?.path} does not have the hash that you approved (${change?.state}), so ${name} was not run. Install it again.`,
+    );
   }
   const filename = join(site.root, PROVIDERS, names.script);
-  return { name, filename, code: decode(script), granted: readProviderManifest(names.manifest, files.get(names.manifest)) };
+  return {
+    name,
+    filename,
+    code: decode(script),
+    granted: readProviderManifest(names.manifest, files.get(names.manifest)),
+  };
 }
 
 export async function runProvider(
@@ -118,13 +131,19 @@ export async function runProvider(
   const redactor = await loadRedactor(caller, [root]);
   const { choices, usage } = await Promise.resolve()
     .then(() => resultOf(run, timeout, flood.signal.aborted))
-    .catch((error: Error) => Promise.reject(new Error(`The provider ${name} ${redactor.text(error.message).slice(0, 2000)}`)));
+    .catch((error: Error) =>
+      Promise.reject(new Error(`The provider ${name} ${redactor.text(error.message).slice(0, 2000)}`)),
+    );
   const { content, tool_calls: calls } = choices[0].message;
   const judged = await judgeCalls(site, name, granted.manifest, calls ?? [], redactor);
   const allowed = judged.filter(({ decision }) => decision === "allow").map(({ call }) => call);
   return {
-    choices: [{ message: { content: typeof content === "string" ? redactor.text(content) : null, tool_calls: allowed } }],
+    choices: [
+      { message: { content: typeof content === "string" ? redactor.text(content) : null, tool_calls: allowed } },
+    ],
     usage: redactor.data(usage),
-    withheld: judged.filter(({ decision }) => decision !== "allow").map((one) => ({ ...one, call: redactor.data(one.call) })),
+    withheld: judged
+      .filter(({ decision }) => decision !== "allow")
+      .map((one) => ({ ...one, call: redactor.data(one.call) })),
   };
 }

@@ -26,9 +26,12 @@ export interface JudgedCall {
   readonly findings: readonly ShownFinding[];
 }
 
-const INTERPRETERS = new Map(Object.entries({ js: "node -e", javascript: "node -e", python: "python3 -c", bash: "bash -c" }));
+const INTERPRETERS = new Map(
+  Object.entries({ js: "node -e", javascript: "node -e", python: "python3 -c", bash: "bash -c" }),
+);
 
-const word = (text: string): string => (/^[\w@%+:,./-][\w@%+=:,./-]*$/.test(text) && !/^\w+=/.test(text) ? text : quoteForSh(text));
+const word = (text: string): string =>
+  /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(text) && !/^\w+=/.test(text) ? text : quoteForSh(text);
 const run = (command: string): Action[] => [{ kind: "run", command, shell: "bash" }];
 const looks = (args: ToolArguments): Action[] => [{ kind: "read", path: args.text("path") || "." }];
 
@@ -46,14 +49,23 @@ const TOOLS: ToolTable = {
     const [file, line] = [args.text("file"), args.text(["command", "CommandLine"])];
     if (file === undefined && line === undefined) throw new Error("the argument file is missing");
     const words = [args.get("args") ?? []].flat().map(String);
-    return [...(file === undefined ? [] : run([file, ...words].map(word).join(" "))), ...(line === undefined ? [] : run(line))];
+    return [
+      ...(file === undefined ? [] : run([file, ...words].map(word).join(" "))),
+      ...(line === undefined ? [] : run(line)),
+    ];
   },
   execute_code(args) {
     const interpreter = INTERPRETERS.get(args.required("language").toLowerCase());
     if (!interpreter) throw new Error("its language is not known");
     return run(`${interpreter} ${quoteForSh(args.required("code"))}`);
   },
-  add_plugin: (args) => [{ kind: "write", path: `Plugins/${args.required("name")}.js`, content: { kind: "whole", text: args.required("code") } }],
+  add_plugin: (args) => [
+    {
+      kind: "write",
+      path: `Plugins/${args.required("name")}.js`,
+      content: { kind: "whole", text: args.required("code") },
+    },
+  ],
 };
 
 function actionsOf({ function: { name, arguments: given } }: ToolCall): Action[] {
@@ -69,15 +81,27 @@ export async function judgeCalls(
   calls: readonly ToolCall[],
   redactor: Redactor,
 ): Promise<JudgedCall[]> {
-  const scene = underManifests({ ...(await openScene(caller, root, [root])), manifests: [manifest] }, sourcesFor(caller));
+  const scene = underManifests(
+    { ...(await openScene(caller, root, [root])), manifests: [manifest] },
+    sourcesFor(caller),
+  );
   const judged: JudgedCall[] = [];
   for (const call of calls) {
     const { decision, findings } = await Promise.resolve()
       .then(() => judgeIn(scene, actionsOf(call)))
-      .catch((error: unknown) => verdictOf(scene.policy, "check.incomplete", `could not be checked: ${errorMessage(error)}`));
+      .catch((error: unknown) =>
+        verdictOf(scene.policy, "check.incomplete", `could not be checked: ${errorMessage(error)}`),
+      );
     if (decision !== "allow") {
       const summary = `${call.function.name} ${JSON.stringify(new ToolArguments(call.function.arguments).value ?? {})}`;
-      await log(caller, { kind: "deny", outcome: "denied", summary, findings, workspace: root, note: `The provider ${provider}.` });
+      await log(caller, {
+        kind: "deny",
+        outcome: "denied",
+        summary,
+        findings,
+        workspace: root,
+        note: `The provider ${provider}.`,
+      });
     }
     judged.push({ call, decision, findings: await showFindings(findings, redactor, undefined) });
   }

@@ -32,7 +32,8 @@ export function openBases(site: Site, plugin: string | undefined, lastRun?: stri
     for (const backup of backups()) yield readIfFile(join(backup.path, basename(folderOf(plugin)), path));
     const name = `./${folderOf(plugin)}/${path}`;
     const log = await git.text(["log", "-n", COMMITS_SEARCHED, "--format=%H", "--", name]).catch(() => "");
-    for (const commit of log.match(/\w+/g) ?? []) yield await git.bytes(["show", `${commit}:${name}`]).catch(() => undefined);
+    for (const commit of log.match(/\w+/g) ?? [])
+      yield await git.bytes(["show", `${commit}:${name}`]).catch(() => undefined);
   }
 
   return {

@@ -11,7 +11,15 @@ import type { Plan } from "../preview.ts";
 import { listRecords, readRecord, recordText } from "../records.ts";
 import { filterTree, treeFile, type TreeFile } from "../tree.ts";
 import { openObstacles } from "./decide.ts";
-import { incomingName, MANIFEST, manifestText, readManaged, setBaseline, type Conflict, type Managed } from "./manifest.ts";
+import {
+  incomingName,
+  MANIFEST,
+  manifestText,
+  readManaged,
+  setBaseline,
+  type Conflict,
+  type Managed,
+} from "./manifest.ts";
 import { stage } from "./stage.ts";
 
 export interface OpenConflict extends Conflict {
@@ -25,13 +33,16 @@ export interface OpenConflict extends Conflict {
 }
 
 function openIn(plugin: string | undefined, local: Local, managed: Managed | undefined): OpenConflict[] {
-  const pathIfFile = (path: string) => (local.entries.get(path)?.kind === "file" ? join(local.folder, path) : undefined);
+  const pathIfFile = (path: string) =>
+    local.entries.get(path)?.kind === "file" ? join(local.folder, path) : undefined;
   return (managed?.conflicts ?? []).flatMap((conflict) => {
     const { file, incomingHash } = conflict;
     const data = localBytes(local, file);
     const isTaken = incomingHash ? data && hasHash(data, incomingHash) : !local.entries.has(file);
     const incoming = pathIfFile(incomingName(managed?.lastRunId ?? "", file));
-    return isTaken ? [] : { ...conflict, plugin, name: `${folderOf(plugin)}/${file}`, local: pathIfFile(file), incoming };
+    return isTaken
+      ? []
+      : { ...conflict, plugin, name: `${folderOf(plugin)}/${file}`, local: pathIfFile(file), incoming };
   });
 }
 
@@ -49,14 +60,19 @@ export async function planSettling(site: Site, conflict: OpenConflict, choice: "
   const { plugin, file, name, incomingHash } = conflict;
   const local = await readLocal(plainPath(site.root, folderOf(plugin)), site.progress);
   const managed = readManaged(local);
-  if (!managed || !openIn(plugin, local, managed).some((open) => open.file === file && open.incomingHash === incomingHash)) {
+  if (
+    !managed ||
+    !openIn(plugin, local, managed).some((open) => open.file === file && open.incomingHash === incomingHash)
+  ) {
     throw new Error(`${name} is no longer in conflict.`);
   }
   const incoming = localBytes(local, incomingName(managed.lastRunId ?? "", file));
   const obstacle = openObstacles(local, new Set())(file);
   if (choice === "take" && obstacle) throw new Error(`${name} cannot be replaced: ${obstacle}. Move that away first.`);
   if (choice === "take" && incomingHash && !(incoming && hasHash(incoming, incomingHash))) {
-    throw new Error(`The incoming copy of ${name} is missing or was changed. Keep your file, or roll back and update again.`);
+    throw new Error(
+      `The incoming copy of ${name} is missing or was changed. Keep your file, or roll back and update again.`,
+    );
   }
   const title = choice === "keep" ? `Keep your ${name}` : `Take the incoming ${name}`;
   const baseline = new Map(managed.baseline);
@@ -71,7 +87,13 @@ export async function planSettling(site: Site, conflict: OpenConflict, choice: "
       action: choice === "keep" ? "Keep Mine" : "Take Incoming",
       sections: [],
       ...(await judgeIncoming(site, folderOf(plugin), fresh)),
-      files: [{ name: file, note: choice === "keep" ? "not applied" : "replaced", sides: () => [localBytes(local, file), incoming] }],
+      files: [
+        {
+          name: file,
+          note: choice === "keep" ? "not applied" : "replaced",
+          sides: () => [localBytes(local, file), incoming],
+        },
+      ],
       assurance: `The conflict is settled. ${folderOf(plugin)} is backed up first.`,
     },
     async apply() {

@@ -52,11 +52,14 @@ async function decideFile(file: string, { local, baseline, incoming, bases }: Si
   const data = hash === base ? undefined : localBytes(local, file);
   if (hash === undefined) {
     if (base === undefined) return { type: "add", reason: "new", result: theirs };
-    return isSameUpstream ? { type: "preserved", reason: "deleted here" } : conflict("deleted here and changed upstream");
+    return isSameUpstream
+      ? { type: "preserved", reason: "deleted here" }
+      : conflict("deleted here and changed upstream");
   }
   if (data && hasHash(data, theirs?.sha256)) return UNCHANGED;
   const isEdited = data !== undefined && !hasHash(data, base);
-  if (isSameUpstream) return isEdited ? { type: "preserved", reason: base ? "edited here" : "your own file" } : UNCHANGED;
+  if (isSameUpstream)
+    return isEdited ? { type: "preserved", reason: base ? "edited here" : "your own file" } : UNCHANGED;
   if (!isEdited) {
     if (!theirs) return { type: "delete", reason: "removed upstream" };
     return { type: "update", reason: "untouched here", result: data ? convertedLike(theirs, data) : theirs };
@@ -95,11 +98,16 @@ export function removedBy({ entries }: Local, steps: readonly Step[]): Set<strin
 export async function decideSteps(sides: Sides, progress?: Progress): Promise<Step[]> {
   const { local, baseline, incoming } = sides;
   const isFile = (path: string): boolean => local.entries.get(path)?.kind === "file";
-  const files = [...new Set([...incoming.keys(), ...[...local.entries.keys()].filter(isFile)])].filter(isManaged).sort();
+  const files = [...new Set([...incoming.keys(), ...[...local.entries.keys()].filter(isFile)])]
+    .filter(isManaged)
+    .sort();
   const steps: Step[] = [];
   await each("Comparing", files, progress, async (file) => {
     const inTheWay = local.entries.has(file) && !isFile(file);
-    steps.push({ file, ...(inTheWay ? { type: "add", reason: "new", result: incoming.get(file) } : await decideFile(file, sides)) });
+    steps.push({
+      file,
+      ...(inTheWay ? { type: "add", reason: "new", result: incoming.get(file) } : await decideFile(file, sides)),
+    });
   });
   const obstacleTo = openObstacles(local, removedBy(local, steps));
   return steps.map((step) => {

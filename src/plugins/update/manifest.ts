@@ -14,7 +14,8 @@ export const MANIFEST = `${BOOKKEEPING}/manifest.json`;
 export const reportName = (run: string): string => `${BOOKKEEPING}/reports/update-${run}.json`;
 export const incomingName = (run: string, file: string): string => `${BOOKKEEPING}/conflicts/${run}/${file}.incoming`;
 
-export const isManaged = (path: string): boolean => !/^(?:\.ag-kit|node_modules|\.next)(?:\/|$)/i.test(path) && !isLitter(path);
+export const isManaged = (path: string): boolean =>
+  !/^(?:\.ag-kit|node_modules|\.next)(?:\/|$)/i.test(path) && !isLitter(path);
 
 const pathSchema = z.string().check(z.refine((path) => nameProblem(path) === undefined));
 
@@ -64,8 +65,13 @@ export function readManaged(local: Local): Managed | undefined {
   const baseline = new Map(Object.entries(files));
   if (conflicts) return { ...rest, baseline, conflicts };
   // AG Kit moves the baseline past a conflict, which hides it. One whose file is untouched since is still open.
-  const report = readIfValid(localBytes(local, reportName(rest.lastRunId ?? "")), z.object({ conflicts: z.array(conflictSchema) }));
-  const open = (report?.conflicts ?? []).filter(({ file, currentHash }) => (local.entries.get(file)?.content ?? null) === currentHash);
+  const report = readIfValid(
+    localBytes(local, reportName(rest.lastRunId ?? "")),
+    z.object({ conflicts: z.array(conflictSchema) }),
+  );
+  const open = (report?.conflicts ?? []).filter(
+    ({ file, currentHash }) => (local.entries.get(file)?.content ?? null) === currentHash,
+  );
   for (const { file, oldHash } of open) setBaseline(baseline, file, oldHash);
   return { ...rest, baseline, conflicts: open };
 }
@@ -75,7 +81,14 @@ export function setBaseline(baseline: Map<string, string>, file: string, hash: s
   else baseline.delete(file);
 }
 
-export const manifestText = ({ toolkitVersion, installedAt, updatedAt, lastRunId, baseline, conflicts }: Managed): string =>
+export const manifestText = ({
+  toolkitVersion,
+  installedAt,
+  updatedAt,
+  lastRunId,
+  baseline,
+  conflicts,
+}: Managed): string =>
   jsonText({
     schemaVersion: 1,
     toolkitVersion,

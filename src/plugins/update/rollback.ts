@@ -3,7 +3,15 @@ import { basename, join } from "node:path";
 import { recordEvent } from "../../store/audit/record.ts";
 import { unlessMissing } from "../../store/errors.ts";
 import { listFolder } from "../../store/private-files.ts";
-import { BEFORE_ROLLBACK, listFolderBackups, newRunId, replaceWithBackup, runOf, runState, type FolderBackup } from "../backups.ts";
+import {
+  BEFORE_ROLLBACK,
+  listFolderBackups,
+  newRunId,
+  replaceWithBackup,
+  runOf,
+  runState,
+  type FolderBackup,
+} from "../backups.ts";
 import { judgeIncoming } from "../judge.ts";
 import { assertUnchanged, copyLocal, localBytes, localHashes, readLocal } from "../local.ts";
 import { BACKUPS, folderOf, plainPath, PLUGIN_NAME, type Site } from "../places.ts";
@@ -13,7 +21,8 @@ import { listRecords } from "../records.ts";
 import { differences, refusal, treeFile } from "../tree.ts";
 import { isManaged, lastRunIn } from "./manifest.ts";
 
-export const MCP_REMINDER = 'MCP backups are separate: no agent\'s own MCP settings were restored. See "belay mcp restore".';
+export const MCP_REMINDER =
+  'MCP backups are separate: no agent\'s own MCP settings were restored. See "belay mcp restore".';
 
 const NOTES = { changed: "restored", missing: "brought back", extra: "removed" };
 
@@ -42,7 +51,11 @@ async function planRestoring(site: Site, { id, plugin, path, belay }: FolderBack
   const folder = folderOf(plugin);
   const saved = await readLocal(join(path, basename(folder)), site.progress);
   const damage = belay ? differences(belay.files, localHashes(saved)) : [];
-  if (damage.length > 0) throw refusal(`Backup ${id} is damaged:`, damage.map((one) => `${one.path} is ${one.state}.`));
+  if (damage.length > 0)
+    throw refusal(
+      `Backup ${id} is damaged:`,
+      damage.map((one) => `${one.path} is ${one.state}.`),
+    );
   if (!belay && saved.entries.size === 0) throw new Error(`Backup ${id} holds no ${basename(folder)}.`);
   const local = await readLocal(plainPath(site.root, folder), site.progress);
   const changes = differences(localHashes(saved), localHashes(local)).filter((one) => !one.path.startsWith(".ag-kit/"));
@@ -56,9 +69,14 @@ async function planRestoring(site: Site, { id, plugin, path, belay }: FolderBack
     preview: {
       title,
       action: "Roll Back",
-      sections: [{ heading: "Backup", items: [{ name: id, note: belay ? `before: ${belay.label}` : "made by AG Kit" }] }],
+      sections: [
+        { heading: "Backup", items: [{ name: id, note: belay ? `before: ${belay.label}` : "made by AG Kit" }] },
+      ],
       runs: judged.runs,
-      warnings: [...(belay ? [] : ["This backup has no hashes, so it cannot be checked for damage."]), ...judged.warnings],
+      warnings: [
+        ...(belay ? [] : ["This backup has no hashes, so it cannot be checked for damage."]),
+        ...judged.warnings,
+      ],
       files: changes.map(({ path: name, state }) => ({
         name,
         note: NOTES[state],
@@ -74,7 +92,14 @@ async function planRestoring(site: Site, { id, plugin, path, belay }: FolderBack
         await assertUnchanged(saved, site.progress);
       }
       const label = `${title} to ${id}`;
-      await replaceWithBackup(site, { plugin, local, id: backup, label, record, fill: saved.entries.size > 0 ? fill : undefined });
+      await replaceWithBackup(site, {
+        plugin,
+        local,
+        id: backup,
+        label,
+        record,
+        fill: saved.entries.size > 0 ? fill : undefined,
+      });
       await recordEvent(site.caller, { kind: "restore", outcome: "done", summary: label, workspace: site.root });
       return { restored: id, backup };
     },
@@ -82,7 +107,10 @@ async function planRestoring(site: Site, { id, plugin, path, belay }: FolderBack
 }
 
 /** With nothing named, takes back the newest install, update or removal that is still in effect. */
-export async function planRollback(site: Site, { plugin, id }: { plugin?: string; id?: string }): Promise<Plan<RolledBack>> {
+export async function planRollback(
+  site: Site,
+  { plugin, id }: { plugin?: string; id?: string },
+): Promise<Plan<RolledBack>> {
   const isWanted = (name?: string): boolean => plugin === undefined || name?.toLowerCase() === plugin.toLowerCase();
   const backups = listBackups(site).filter((backup) => isWanted(backup.plugin));
   if (id !== undefined) {
@@ -90,11 +118,15 @@ export async function planRollback(site: Site, { plugin, id }: { plugin?: string
     if (!named) throw new Error(`There is no backup ${JSON.stringify(id)}. "belay plugin rollback --list" shows them.`);
     return planRestoring(site, named);
   }
-  const folders = [...Map.groupBy(backups, (backup) => backup.plugin).values()].flatMap((own) => stepBack(site, own) ?? []);
+  const folders = [...Map.groupBy(backups, (backup) => backup.plugin).values()].flatMap(
+    (own) => stepBack(site, own) ?? [],
+  );
   const [newest] = [
     ...folders.map((backup) => ({ run: backup.id, plan: () => planRestoring(site, backup) })),
     ...listRecords(site).flatMap((record) =>
-      record.earlier && isWanted(record.name) ? { run: record.earlier.run, plan: () => planProviderRollback(site, record) } : [],
+      record.earlier && isWanted(record.name)
+        ? { run: record.earlier.run, plan: () => planProviderRollback(site, record) }
+        : [],
     ),
   ].sort((one, other) => other.run.localeCompare(one.run));
   if (!newest) throw new Error("There is nothing to roll back here.");

@@ -13,7 +13,15 @@ import { readSource, type Source } from "../source.ts";
 import { jsonText, treeFile, type Tree, type TreeFile } from "../tree.ts";
 import { openBases } from "./bases.ts";
 import { decideSteps, removedBy, type Sides, type Step } from "./decide.ts";
-import { incomingName, MANIFEST, manifestText, readManaged, reportName, setBaseline, type Conflict } from "./manifest.ts";
+import {
+  incomingName,
+  MANIFEST,
+  manifestText,
+  readManaged,
+  reportName,
+  setBaseline,
+  type Conflict,
+} from "./manifest.ts";
 import { stage } from "./stage.ts";
 
 export interface UpdateOptions {
@@ -46,13 +54,15 @@ function lastSource(site: Site, plugin: string | undefined): string {
 
 async function incomingOf(site: Site, source: Source, plugin: string | undefined): Promise<Incoming> {
   const incoming = isPlugin(source) ? await pluginIn(site, source) : undefined;
-  if (plugin !== undefined && incoming?.name !== plugin) throw new Error(`${source.address} does not hold the plugin ${plugin}.`);
+  if (plugin !== undefined && incoming?.name !== plugin)
+    throw new Error(`${source.address} does not hold the plugin ${plugin}.`);
   if (incoming) return incoming;
   const tree = toolkitIn(source);
   return { tree, version: versionOf(tree), notes: [] };
 }
 
-const ofType = (steps: readonly Step[], ...types: Step["type"][]): Step[] => steps.filter(({ type }) => types.includes(type));
+const ofType = (steps: readonly Step[], ...types: Step["type"][]): Step[] =>
+  steps.filter(({ type }) => types.includes(type));
 
 const conflictOf = ({ file, reason }: Step, { local, baseline, incoming }: Sides): Conflict => ({
   file,
@@ -92,7 +102,8 @@ export async function planUpdate(site: Site, options: UpdateOptions): Promise<Up
   const { name: plugin, version, tree: incoming, notes } = await incomingOf(site, source, options.plugin);
   const folder = folderOf(plugin);
   const local = await readLocal(plainPath(site.root, folder), site.progress);
-  if (plugin !== undefined && local.entries.size === 0) throw new Error(`${plugin} is not installed here. Install it first.`);
+  if (plugin !== undefined && local.entries.size === 0)
+    throw new Error(`${plugin} is not installed here. Install it first.`);
   const managed = readManaged(local);
   const bases = openBases(site, plugin, managed?.lastRunId);
   const sides = { local, baseline: managed?.baseline ?? new Map<string, string>(), incoming, bases };
@@ -103,18 +114,24 @@ export async function planUpdate(site: Site, options: UpdateOptions): Promise<Up
   for (const { file, oldHash } of conflicts) setBaseline(baseline, file, oldHash);
 
   const changes = ofType(steps, "add", "update", "merge", "delete");
-  const wanted = (list: readonly Conflict[]): string => JSON.stringify(list.map(({ file, incomingHash }) => [file, incomingHash]));
+  const wanted = (list: readonly Conflict[]): string =>
+    JSON.stringify(list.map(({ file, incomingHash }) => [file, incomingHash]));
   const isCurrent =
     managed !== undefined &&
     changes.length === 0 &&
     wanted(managed.conflicts) === wanted(conflicts) &&
     baseline.size === managed.baseline.size &&
     [...baseline].every(([path, hash]) => managed.baseline.get(path) === hash);
-  const copies = conflicts.flatMap(({ file }) => (incoming.has(file) ? [[file, incoming.get(file)] as [string, TreeFile]] : []));
+  const copies = conflicts.flatMap(({ file }) =>
+    incoming.has(file) ? [[file, incoming.get(file)] as [string, TreeFile]] : [],
+  );
   const judged = await judgeIncoming(site, folder, new Map([...incoming, ...writes]), new Map([...copies, ...writes]));
   const trial = openTrial(site);
   const title = `Update ${plugin ?? TOOLKIT}${version ? ` to ${version}` : ""}`;
-  const unmanaged = managed || local.entries.size === 0 ? [] : [`${folder}/${MANIFEST} is missing or not valid, so no file is replaced.`];
+  const unmanaged =
+    managed || local.entries.size === 0
+      ? []
+      : [`${folder}/${MANIFEST} is missing or not valid, so no file is replaced.`];
   const preview: Preview = {
     title,
     action: "Update",
@@ -130,12 +147,28 @@ export async function planUpdate(site: Site, options: UpdateOptions): Promise<Up
   };
 
   async function apply(signal?: AbortSignal): Promise<Updated> {
-    const tested = changes.map(({ file, result }) => ({ path: `${folder}/${file}`, after: result?.data, mode: result?.executable ? 0o755 : 0o644 }));
+    const tested = changes.map(({ file, result }) => ({
+      path: `${folder}/${file}`,
+      after: result?.data,
+      mode: result?.executable ? 0o755 : 0o644,
+    }));
     if (tested.length > 0) await trial.run(title, tested, signal);
     const [id, date] = [newRunId(site, plugin), new Date().toISOString()];
-    const run = { toolkitVersion: version ?? null, installedAt: managed?.installedAt ?? date, updatedAt: date, lastRunId: id };
+    const run = {
+      toolkitVersion: version ?? null,
+      installedAt: managed?.installedAt ?? date,
+      updatedAt: date,
+      lastRunId: id,
+    };
     const backupDir = `${backupsOf(plugin)}/${id}`;
-    const report = { schemaVersion: 1, runId: id, strategy: "merge", toolkitVersion: run.toolkitVersion, createdAt: date, backupDir };
+    const report = {
+      schemaVersion: 1,
+      runId: id,
+      strategy: "merge",
+      toolkitVersion: run.toolkitVersion,
+      createdAt: date,
+      backupDir,
+    };
     const all: Tree = new Map([
       ...writes,
       ...copies.map(([file, copy]) => [incomingName(id, file), { ...copy, executable: false }] as const),
@@ -143,11 +176,19 @@ export async function planUpdate(site: Site, options: UpdateOptions): Promise<Up
       [reportName(id), treeFile(jsonText({ ...report, ...reportOf(steps, conflicts) }))],
     ]);
     const { address, sha256 } = source;
-    const identity = { name: plugin ?? TOOLKIT, kind: plugin === undefined ? "toolkit" : "plugin", release: version } as const;
+    const identity = {
+      name: plugin ?? TOOLKIT,
+      kind: plugin === undefined ? "toolkit" : "plugin",
+      release: version,
+    } as const;
     const record = recordText({ ...identity, source: address, sha256, date, files: Object.fromEntries(baseline) });
     async function fill(staged: string): Promise<void> {
       await stage(site, local, staged, all, removedBy(local, steps));
-      bases.save(id, incoming, conflicts.map(({ oldHash }) => oldHash));
+      bases.save(
+        id,
+        incoming,
+        conflicts.map(({ oldHash }) => oldHash),
+      );
     }
     await replaceWithBackup(site, { plugin, local, id, label: title, record, fill });
     const note = `From ${address}, SHA-256 ${sha256}. Backup ${id}.`;
@@ -155,6 +196,8 @@ export async function planUpdate(site: Site, options: UpdateOptions): Promise<Up
     return { backup: id, report: join(local.folder, reportName(id)) };
   }
 
-  const shown = steps.filter(({ type }) => type !== "unchanged").map(({ file, type, reason }) => ({ file, type, reason }));
+  const shown = steps
+    .filter(({ type }) => type !== "unchanged")
+    .map(({ file, type, reason }) => ({ file, type, reason }));
   return { preview, apply, plugin, steps: shown, isCurrent };
 }
