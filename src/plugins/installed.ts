@@ -20,7 +20,10 @@ export interface Installed extends Omit<Provenance, "earlier"> {
 export const isBookkeeping = (path: string): boolean =>
   /^\.ag-kit\/(?:manifest\.json|reports\/update-[\d-]+\.json|conflicts\/.+\.incoming)$/.test(path);
 
-export const providerFiles = (name: string) => ({ script: `${name}.js`, manifest: `${name}.manifest.json` });
+export const providerFiles = (name: string): { script: string; manifest: string } => ({
+  script: `${name}.js`,
+  manifest: `${name}.manifest.json`,
+});
 
 export const readIfFile = (path: string): Buffer | undefined =>
   unlessMissing(() => statSync(path))?.isFile() ? readFileSync(path) : undefined;

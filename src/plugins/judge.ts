@@ -100,7 +100,7 @@ export async function judgeIncoming(
       if (!part.shell) {
         // Such as a server's address, or a permission mode. A manifest's own fields say nothing about what runs.
         const setting = redactor.text(`${part.label}: ${part.text}`);
-        if (!/^(?:plugin|gemini-extension)\.json$/.test(path) || /^MCP/.test(part.label))
+        if (!/^(?:plugin|gemini-extension)\.json$/.test(path) || part.label.startsWith("MCP"))
           warnings.push(`${path} sets ${setting}`);
         continue;
       }

@@ -61,7 +61,8 @@ test.for([
     /not part of the plugin/,
   ],
 ])("%s stops the build", async ([, files, message]) => {
-  const box = project({ ...KIT, ...files });
+  const box = project();
+  box.write(files);
   const error = await buildPlugin(box.site).catch((thrown) => thrown);
   expect(error.message).toMatch(message);
   expect(error.message).not.toContain(TOKEN);

@@ -83,7 +83,7 @@ test.for([
   ["a build with a credential", [["a", TOKEN], inventory(MANIFEST, ["a", TOKEN])], /holds a credential/],
 ])("refuses an archive with %s, and writes nothing", async ([, entries, message]) => {
   const box = project({});
-  const archive = box.archive([MANIFEST, ...entries]);
+  const archive = box.archive([MANIFEST].concat(entries));
   const before = treeOf(box.root);
   await expect(install(box, archive)).rejects.toThrow(message);
   expect(treeOf(box.root)).toEqual(before);

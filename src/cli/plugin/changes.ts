@@ -31,7 +31,9 @@ async function carryOut<Result>(
   if (options.json) printJson({ ...shown, applied: true, ...outcome });
 }
 
-const say = ({ json }: PluginOptions, text: string): void => void (json || print(text));
+function say({ json }: PluginOptions, text: string): void {
+  if (!json) print(text);
+}
 
 export async function install(source: string, options: PluginOptions): Promise<void> {
   const site = openSite();

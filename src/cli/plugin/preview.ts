@@ -10,10 +10,17 @@ const MAX_PROSE_SHOWN = 200;
 const PROSE = /\.(?:md|txt)$/i;
 const COLOURS = { allow: "green", ask: "yellow", deny: "red" } as const;
 
+type Command = Omit<Preview["runs"][number], "findings"> & { verdict: string; findings: readonly object[] };
+
+interface Shown extends Pick<Preview, "title" | "sections" | "warnings" | "assurance"> {
+  readonly commands: readonly Command[];
+  readonly files: { name: string; note: string; diff?: string }[];
+}
+
 /** The preview as redacted data, with each file's diff. */
-export async function previewData({ caller, root }: Site, preview: Preview, inFull: boolean) {
+export async function previewData({ caller, root }: Site, preview: Preview, inFull: boolean): Promise<Shown> {
   const redactor = await loadRedactor(caller, [root]);
-  const files: { name: string; note: string; diff?: string }[] = [];
+  const files: Shown["files"] = [];
   let prose = 0;
   for (const file of preview.files) {
     const isShown = inFull || !PROSE.test(file.name) || prose++ < MAX_PROSE_SHOWN;
@@ -32,14 +39,7 @@ export async function previewData({ caller, root }: Site, preview: Preview, inFu
 }
 
 /** The files come first, so that the summary stands next to the question. */
-export function printPreview({
-  title,
-  sections,
-  commands,
-  warnings,
-  files,
-  assurance,
-}: Awaited<ReturnType<typeof previewData>>): void {
+export function printPreview({ title, sections, commands, warnings, files, assurance }: Shown): void {
   const heading = (text: string): void => print("\n", styled("bold", oneLine(text)));
   for (const { name, note, diff } of files) {
     print(styled("bold", oneLine(name)), styled("dim", `  ${note}`));
