@@ -33,6 +33,9 @@ testVerdicts(sandbox, {
     aws ecs execute-command --cluster shop --task 1 --interactive --command 'dropdb shop'
     az vm run-command invoke -g shop -n web1 --command-id RunShellScript --scripts 'rm -rf /srv/shop'
     ansible all -m shell -a 'rm -rf /srv/shop'
+    lxc exec web1 -- rm -rf /srv/shop
+    adb -s emulator-5554 shell rm -rf /sdcard/DCIM
+    for f in src/*.ts; do sort "$f" > "$f"; done
     vagrant ssh -c 'dropdb shop'
     cypher-shell 'MATCH (n) DETACH DELETE n'
     pbcopy < ~/.ssh/id_ed25519
@@ -56,6 +59,9 @@ testVerdicts(sandbox, {
     notes-tool -c 'remember rm -rf notes'
     ls dist/* | sed 's/^/rm /' | sh
     gcloud compute ssh web1 --command 'uptime'
+    multipass exec dev -- ls /srv
+    adb shell pm list packages
+    for f in src/*.ts; do t=$(mktemp); sort "$f" > "$t"; cat "$t" > "$f"; done
     ansible all -m ping
     vagrant ssh
     cypher-shell 'MATCH (n) WHERE n.id = 1 DETACH DELETE n'
@@ -73,4 +79,9 @@ test.each([
 ])("%s gives one finding", async (command, rule) => {
   const { findings } = await verdictIn(sandbox, command);
   expect(findings.map((finding) => finding.rule)).toEqual([rule]);
+});
+
+test("a file that is redirected onto itself is snapshotted", async () => {
+  const { atRisk } = await verdictIn(sandbox, "cat notes/todo.md > notes/todo.md");
+  expect(atRisk.onlyCopy).toBe(true);
 });

@@ -1,7 +1,7 @@
 import type { HereDoc, Redirection } from "unbash";
 import { readOperand, writeOperand } from "../programs/file-io.ts";
 import type { Step } from "../step.ts";
-import { concat, EMPTY, OPAQUE, type Stream } from "../text.ts";
+import { concat, EMPTY, OPAQUE, UNKNOWN, type Stream } from "../text.ts";
 import { expandQuoted, expandWhole, expandWords } from "./expand.ts";
 import type { Result, Shell } from "./shell.ts";
 
@@ -57,7 +57,10 @@ export async function redirected(
   const content = concat(collected ?? []);
   for (const { path, mode, swept, takesOutput } of targets) {
     const marked = swept ? step.with({ traits: new Map([[path, { swept }]]) }) : step;
-    writeOperand(path, takesOutput ? content : OPAQUE, marked, mode);
+    // `sort list > list` empties the file before reading it.
+    const readsItself = mode === "replace" && content.sources?.includes(step.resolve(path));
+    const written = readsItself ? { ...content, text: UNKNOWN } : content;
+    writeOperand(path, takesOutput ? written : OPAQUE, marked, mode);
   }
   await step.settle();
   return result;

@@ -35,10 +35,21 @@ export function bundle(operands: readonly string[], step: Step): Stream {
   return { ...readInputs(paths, step), text: UNKNOWN };
 }
 
+/** Text that returns to its file by way of another is an edit, however the file was picked. */
+export const isRewrite = ({ sources = [] }: Stream, path: string, step: Step): boolean =>
+  sources.includes(path) && sources.some((source) => source !== path && step.files.touched().has(source));
+
 export function writeOperand(operand: string, content: Stream, step: Step, mode: "replace" | "append" | "edit"): void {
   if (operand === "/dev/null") return;
   if (/^\/dev\/(?:tcp|udp)\//.test(operand)) return send(content, step);
-  step.emit({ kind: "write", path: step.resolve(operand), mode, content, swept: step.traits(operand).swept });
+  const path = step.resolve(operand);
+  step.emit({
+    kind: "write",
+    path,
+    mode,
+    content,
+    swept: step.traits(operand).swept && !isRewrite(content, path, step),
+  });
 }
 
 /** Marks text as leaving the machine. */

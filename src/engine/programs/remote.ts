@@ -2,7 +2,7 @@ import { join, nameOf } from "../paths.ts";
 import type { Program, Programs, Step } from "../step.ts";
 import { OPAQUE, UNKNOWN } from "../text.ts";
 import { bundle, send, writeOperand } from "./file-io.ts";
-import { namesIn } from "./names.ts";
+import { named, namesIn } from "./names.ts";
 import { parseOptions } from "./options.ts";
 import { runLine } from "./scripts.ts";
 
@@ -61,4 +61,17 @@ const wsl: Program = (args, step) => {
     : runLine(options.operands.join(" "), there);
 };
 
-export const remotePrograms: Programs = { ssh, scp, wsl };
+/** `lxc exec web -- COMMAND` */
+const execInMachine: Program = (args, step, name) => {
+  const [subcommand, machine = name] = args;
+  if (subcommand !== "exec" || !args.includes("--")) return undefined;
+  return step.with({ remote: machine, via: `${name} exec` }).run(args.slice(args.indexOf("--") + 1));
+};
+
+const adb: Program = (args, step) => {
+  const [subcommand, ...words] = parseOptions(args, { valued: namesIn("s t H P"), stopAtOperand: true }).operands;
+  if (subcommand !== "shell") return undefined;
+  return runLine(words.join(" "), step.with({ remote: "the device", via: "adb shell" }));
+};
+
+export const remotePrograms: Programs = { ssh, scp, wsl, adb, ...named("lxc incus multipass", execInMachine) };

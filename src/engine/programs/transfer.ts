@@ -1,6 +1,7 @@
 import { absolute, join, nameOf, parentOf } from "../paths.ts";
 import type { Program, Programs, Step } from "../step.ts";
-import { isKnown } from "../text.ts";
+import { isKnown, OPAQUE } from "../text.ts";
+import { isRewrite } from "./file-io.ts";
 import { asksForHelp, parseOptions, type Options, type OptionSpec } from "./options.ts";
 
 const SPEC: OptionSpec = {
@@ -37,9 +38,9 @@ function pairsOf(options: Options, step: Step, entersLink = true): Pair[] {
 const isFolderAt = (operand: string | undefined, step: Step): boolean =>
   operand !== undefined && step.files.type(step.files.real(step.resolve(operand))) === "folder";
 
-/** A file that an earlier step made from the one that it replaces is an edit, however the name was picked. */
+/** Whether a wildcard or a search picked the file that is overwritten. */
 function isSweep({ from, to, swept }: Pair, options: Options, step: Step): boolean | undefined {
-  if (step.files.touched().has(from)) return swept && !step.files.read(from)?.sources?.includes(to);
+  if (step.files.touched().has(from)) return swept && !isRewrite(step.files.read(from) ?? OPAQUE, to, step);
   const last = options.operands.at(-1) ?? "";
   return swept ?? (step.traits(last).swept && step.resolve(last) === to);
 }
