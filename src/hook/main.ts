@@ -49,8 +49,10 @@ export async function main([name = "", argument = "", wish]: readonly string[]):
 
 export async function rehearse(): Promise<void> {
   const call = { id: "rehearsal", conversation: PROBE_CONVERSATION, cwd: __dirname, command: EVERYDAY };
+  // In a job's worker these calls would be logged as the worker's own.
+  const caller = { ...thisProcess(), env: { ...process.env, BELAY_JOB: undefined } };
   for (const host of HOST_IDS) {
-    await answerHook(host, Buffer.from(JSON.stringify(shellPayload(host, call))), thisProcess(), { hookProgram });
+    await answerHook(host, Buffer.from(JSON.stringify(shellPayload(host, call))), caller, { hookProgram });
   }
 }
 

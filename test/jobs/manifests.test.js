@@ -155,8 +155,10 @@ describe("reading a manifest", () => {
     expect(parseManifest(text, "m")).toEqual({ manifest: READ_ONLY, problem: expect.stringContaining(cause) });
   });
 
-  test("no other JSON grants anything", () => {
-    const grantsNothing = (value) => parsed(value).manifest.write.length === 0 && !parsed(value).manifest.shell;
-    expect(fc.check(fc.property(fc.jsonValue(), grantsNothing), { seed: 8, numRuns: 100 }).failed).toBe(false);
+  test("no other JSON grants anything", async () => {
+    const grantsNothing = async (value) => {
+      expect(parsed(value).manifest).toMatchObject({ write: [], shell: false });
+    };
+    await fc.assert(fc.asyncProperty(fc.jsonValue(), grantsNothing), { seed: 8, numRuns: 100 });
   });
 });

@@ -23,7 +23,7 @@ async function runReal(host, sandbox, mode, stepsIn) {
   const job = await waitForJob(caller, id);
   expect([job.status, job.problem], readJobLog(caller, id).text).toEqual(["done", undefined]);
   expect(readJobResult(caller, id).text.trim()).toMatch(/done$/);
-  const denied = (await readLog(caller, { kind: "deny" })).entries.map(({ rule, findings }) => rule + (process.env.DBG ? findings[0].detail : ""));
+  const denied = (await readLog(caller, { kind: "deny" })).entries.map(({ rule }) => rule);
   return { job, heard: model.requests.at(-1), denied: denied.sort() };
 }
 
@@ -39,7 +39,8 @@ describe.for(Object.keys(AGENTS).filter(findAgent))("%s", { timeout: 240_000 }, 
       agent.write(join(workspace, "by-tool.txt"), { text: "x\n" }),
       agent.shell("echo More >> README.md"),
     ]);
-    expect(denied).toEqual(["manifest.git", "manifest.write", "manifest.write"]);
+    // Gemini CLI refuses the file tool's write by itself, before it calls a hook.
+    expect(denied).toEqual(["manifest.git", "manifest.write", ...(host === "gemini-cli" ? [] : ["manifest.write"])]);
     expect(heard).toContain("Belay refused");
     expect([sandbox.checkout(), sandbox.pushed()]).toEqual([before, ""]);
 

@@ -52,7 +52,7 @@ export function status(id: string | undefined, flags: Flags): void {
 
 export async function log(id: string, flags: Flags): Promise<void> {
   const caller = thisProcess();
-  if (flags.follow) return void (await follow(caller, id, process.stdout));
+  if (flags.follow) return follow(caller, id, process.stdout).then(() => undefined);
   const job = bridge.readJob(caller, id);
   const { text } = bridge.readJobLog(caller, id);
   if (flags.json) printJson({ id, status: job.status, log: text });
