@@ -1,6 +1,7 @@
 // What the hook says when something is wrong with the payload, the policy or Belay itself.
 import { builtInPolicy } from "../engine/policy/layers.ts";
 import { HOST_NAMES, type Answer, type Conversation, type HostId } from "../hosts/protocol.ts";
+import { sourcesFor } from "../manifest/access.ts";
 import { loadPolicy } from "../policy/load.ts";
 import type { Caller } from "../store/caller.ts";
 import { errorMessage } from "../store/errors.ts";
@@ -24,13 +25,14 @@ async function isStrict(caller: Caller): Promise<boolean> {
   return (await loadPolicy(caller, findWorkspace(caller).roots)).policy.level === "strict";
 }
 
-/** A host's change of format must not lock anyone out, unless they chose `strict`. */
+/** A host's change of format must not lock anyone out, unless they chose `strict` or a manifest. */
 export async function answerUnreadable(caller: Caller, host: HostId, problem: string): Promise<Answer> {
-  const strict = await isStrict(caller).catch(() => false);
+  const strict = sourcesFor(caller, host).length > 0 || (await isStrict(caller).catch(() => false));
   const message = `A call from ${HOST_NAMES[host]} was ${strict ? "refused" : "not checked"}. ${problem}`;
   await ifPossible(() => recordWarning(caller, { kind: "payload", host, message }));
   if (!strict) return PASS;
-  const reason = "Belay could not read this call, and its strict level refuses what it cannot check.";
+  const reason =
+    "Belay could not read this call, and at the strict level or under a manifest it refuses what it cannot check.";
   return { kind: "deny", reason: `${reason} Tell the person to run \`belay doctor\`.` };
 }
 

@@ -38,6 +38,7 @@ test.skipIf(!hasEditor() || !findAgent("claude-code"))(
     const { page } = window;
     const shoot = (name) =>
       process.env.BELAY_SHOTS && page.screenshot({ path: join(process.env.BELAY_SHOTS, `${name}.png`) });
+    onTestFinished(() => shoot("last"));
     const type = async (title, text) => {
       await page.locator(".quick-input-title", { hasText: title }).waitFor();
       await page.locator(".quick-input-box input").fill(text);

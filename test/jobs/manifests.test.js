@@ -75,6 +75,15 @@ describe("a manifest without a shell", () => {
   });
 });
 
+describe("a manifest that reads one folder", () => {
+  const manifest = { ...READ_ONLY, read: ["docs"] };
+  const cases = {
+    allow: ["rg Guide docs", "cat docs/guide.md"],
+    deny: ["rg cart", "grep -rn cart", "cat README.md", "ls ."],
+  };
+  testVerdicts(busySandbox(), cases, { manifests: [manifest] });
+});
+
 describe.each([READ_ONLY, SAFE])("$name", (manifest) => {
   const allow = commands`
     ls

@@ -46,6 +46,11 @@ function namedFiles({ program, args }: Command, step: Place): Use[] {
     .map((path) => ["read", path]);
 }
 
+/** Given no path, these go through the folder that they start in. */
+const walksItsFolder = ({ program, args }: Command): boolean =>
+  /^(?:rg|fd|find|ls|tree|du)$/.test(program) ||
+  (program === "grep" && args.some((arg) => /^-[a-zA-Z]*[rR]|recursive$/.test(arg)));
+
 function checkCommand(command: Command, manifest: Manifest, step: Place): Concern[] {
   const { program, word = program, args } = command;
   const change = manifest.worker && sharedGitChange(command);
@@ -57,8 +62,9 @@ function checkCommand(command: Command, manifest: Manifest, step: Place): Concer
     return [breach("manifest.program", `runs ${[word, ...args.slice(0, 3)].join(" ").slice(0, 100)}`, manifest)];
   }
   if (step.remote !== undefined) return [];
-  const isHere = step.situation.places.workspace.includes(step.cwd);
-  const uses = [...namedFiles(command, step), ...(isHere || !isKnown(step.cwd) ? [] : [["read", step.cwd] as const])];
+  const named = namedFiles(command, step);
+  const isHere = step.situation.places.workspace.includes(step.cwd) && (named.length > 0 || !walksItsFolder(command));
+  const uses = [...named, ...(isHere || !isKnown(step.cwd) ? [] : [["read", step.cwd] as const])];
   const unwritable = uses.filter(([, path]) => !permits(manifest, ["write", path], step));
   return checkUses(unwritable, manifest, step);
 }
