@@ -109,13 +109,13 @@ export async function startJob(caller: Caller, id: string, hookProgram: string):
     writePrivate(jobFile(caller, id, FILES.pulse), "", { durable: false });
     return { status: "running", startedAt: new Date().toISOString() };
   });
-  const summary = `Started ${id} (${job.agent}, ${job.mode}): ${job.task}`;
-  await log(caller, { kind: "job", outcome: "pending", summary, agent: job.requestedBy, workspace: job.project });
   const env = { ...caller.env, BELAY_HOME: belayHome(caller), ELECTRON_RUN_AS_NODE: "1" };
   const options = { cwd: jobsFolder(caller), env, detached: true, stdio: "ignore", windowsHide: true } as const;
   const runner = spawn(process.execPath, [hookProgram, "job", id], options);
   await once(runner, "spawn");
   runner.unref();
+  const summary = `Started ${id} (${job.agent}, ${job.mode}): ${job.task}`;
+  await log(caller, { kind: "job", outcome: "pending", summary, agent: job.requestedBy, workspace: job.project });
   return job;
 }
 

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { listJobs } from "../../src/bridge/index.ts";
+import { listJobs, readJobLog } from "../../src/bridge/index.ts";
 import { listRequests } from "../../src/guard/queue.ts";
 import { readAccess } from "../../src/manifest/access.ts";
 import { eventually, HOOK, launch } from "../guard/support.js";
@@ -58,7 +58,8 @@ test.skipIf(!hasEditor() || !findAgent("claude-code"))(
 
     await page.reload();
     await window.status.waitFor({ timeout: 150_000 });
-    await window.command("Focus on Jobs View");
+    await eventually(() => expect(readJobLog(caller, listJobs(caller, "all")[0].id).text).toMatch(/Oracle:.*\n$/));
+    await window.command("Belay: Focus on Jobs View");
     await window.row("running").click();
     await page.locator(".panel .view-line", { hasText: "Oracle:" }).waitFor();
     await shoot("job-running");
