@@ -1,4 +1,4 @@
-export { type Trial, tryProposal } from "./land.ts";
+export { tryProposal } from "./land.ts";
 export { type Proposal, readProposal } from "./proposal.ts";
 export { approvedRegression, approveRegression, DEFAULT_TIMEOUT_SECONDS, type Regression } from "./regression.ts";
 export { changesOfRequest } from "./request.ts";

@@ -14,6 +14,6 @@ export type { Snapshot } from "./format.ts";
 export { planConversationUndo, planNewestLoss, planRestore } from "./plan.ts";
 export { restore, type RestoreResult } from "./restore.ts";
 export type { UndoScope } from "./scope.ts";
-export { isLarge, type SnapshotResult, takeSnapshot, whyNoUndo } from "./snapshot.ts";
+export { isLarge, takeSnapshot, whyNoUndo } from "./snapshot.ts";
 export { textsOfStep } from "./texts.ts";
 export { findVanished } from "./vanished.ts";

@@ -1,4 +1,4 @@
 export { realPath } from "./disk.ts";
 export { diskFacts } from "./facts.ts";
 export { type Git, openGit } from "./git.ts";
-export { findPlaces, findWorkspace, type Workspace } from "./places.ts";
+export { findPlaces, findWorkspace } from "./places.ts";

@@ -148,6 +148,8 @@ export const wrapperPrograms: Programs = {
   ionice: wrapper({ valued: "c n class classdata", inert: "p" }),
   stdbuf: wrapper({ valued: "i o e" }),
   caffeinate: wrapper({ valued: "t w" }),
+  nsenter: wrapper({ valued: "t S G target setuid setgid" }),
+  unshare: plain,
   strace: wrapper({ valued: "e o p s u E" }),
   "xvfb-run": wrapper({ valued: "e f n p s w server-args" }),
   taskset: wrapper({ skip: 1, inert: "p" }),
