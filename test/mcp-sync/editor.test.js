@@ -29,7 +29,11 @@ describe.skipIf(!hasEditor())("MCP sync in the editor", { timeout: 240_000 }, ()
     window = await EditorWindow.open(editor, { folder: project.workspace });
   });
 
-  afterEach(({ task }) => task.result.state === "fail" && shoot(task.name.replace(/\W+/g, "-")));
+  afterEach(async ({ task }) => {
+    if (task.result.state !== "fail") return;
+    await shoot(task.name.replace(/\W+/g, "-"));
+    await window.page.keyboard.press("Escape");
+  });
 
   afterAll(async () => {
     await editor?.stop();
@@ -78,6 +82,9 @@ describe.skipIf(!hasEditor())("MCP sync in the editor", { timeout: 240_000 }, ()
   });
 
   test("a host's own server is imported from its row", async () => {
+    // The editor passes no row while it redraws the view, as it does after the restore.
+    await window.row(/Cursor.*2 different/).waitFor();
+    await window.row(/files.*missing/).waitFor();
     await window.rowAction("café", "Import MCP Servers");
     await window.answer("Import");
     await expect.poll(() => project.servers("list").café, { timeout: 30_000 }).toEqual({ command: "own" });
