@@ -12,7 +12,8 @@ import { exists, swapFolder } from "./swap.ts";
 import { jsonText } from "./tree.ts";
 
 const KEPT = 20;
-export const BEFORE_ROLLBACK = "pre-rollback-";
+/** Before a rollback or the settling of a conflict. Such backups do not push those of updates out. */
+const ASIDE = /^pre-(?:rollback|resolve)-/;
 export const RUN_ID = /^\d{8}-\d{6}-\d{3}$/;
 
 const backupSchema = z.object({
@@ -34,7 +35,9 @@ export const backupsOf = (plugin?: string): string =>
 const idsOf = ({ root }: Site, plugin?: string): string[] =>
   listFolder(plainPath(root, backupsOf(plugin))).filter((id) => RUN_ID.test(runOf(id)));
 
-export const runOf = (id: string): string => id.replace(BEFORE_ROLLBACK, "");
+export const isAside = (id: string): boolean => ASIDE.test(id);
+
+export const runOf = (id: string): string => id.replace(ASIDE, "");
 
 /** As AG Kit writes it, and later than every earlier one. */
 export function newRunId(site: Site, plugin?: string): string {
@@ -66,7 +69,9 @@ export const runState = (site: Site, plugin: string | undefined, id: string, fil
 function prune(site: Site, plugin?: string): void {
   if (idsOf(site, plugin).length <= KEPT) return;
   const own = listFolderBackups(site, plugin).filter(({ belay }) => belay);
-  for (const { id, path } of own.slice(KEPT)) {
+  for (const { id, path } of [...Map.groupBy(own, ({ id }) => isAside(id)).values()].flatMap((group) =>
+    group.slice(KEPT),
+  )) {
     rmSync(path, { recursive: true, force: true });
     for (const file of ["record", "bases"] as const) rmSync(runState(site, plugin, id, file), { force: true });
   }

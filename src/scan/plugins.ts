@@ -1,7 +1,11 @@
 // An installed plugin was reviewed as a whole. Its files are quiet while they stay so, and any change is flagged.
+import { hasHash } from "../plugins/endings.ts";
 import { isBookkeeping, listInstalled } from "../plugins/installed.ts";
+import { TOOLKIT } from "../plugins/places.ts";
+import { readRecord } from "../plugins/records.ts";
 import { placeDrafts } from "./drafts.ts";
 import type { Examined } from "./examine.ts";
+import { needsApproval } from "./history.ts";
 import type { ScanFinding, ScannedFile } from "./model.ts";
 import type { Session } from "./session.ts";
 
@@ -27,6 +31,12 @@ export async function openPluginCheck(session: Session): Promise<PluginCheck> {
       ]),
     ),
   );
+  const updated = new Map(Object.entries(readRecord(session, undefined)?.files ?? {}));
+  const isFromUpdate = ({ file, subject }: Examined): boolean =>
+    subject !== undefined &&
+    !needsApproval(file) &&
+    file.name.startsWith(`${TOOLKIT}/`) &&
+    hasHash(Buffer.from(subject.text), updated.get(file.name.slice(TOOLKIT.length + 1)));
   const isRecord = (name: string): boolean =>
     installed.some(({ folder }) => name.startsWith(`${folder}/`) && isBookkeeping(name.slice(folder.length + 1)));
   const findingsOf = (name: string, message: string, text = ""): ScanFinding[] =>
@@ -45,7 +55,8 @@ export async function openPluginCheck(session: Session): Promise<PluginCheck> {
         };
       }
       // Once the scan has its own record, what it raises is news, such as a script behind a hook that has turned.
-      const isReviewed = approved.has(file.name) && (!subject || history?.seen?.text !== subject.text);
+      const isReviewed =
+        (approved.has(file.name) || isFromUpdate(examined)) && (!subject || history?.seen?.text !== subject.text);
       return isReviewed || isRecord(file.name)
         ? { ...examined, file: { ...file, findings: [], approved: true } }
         : examined;

@@ -14,6 +14,8 @@ import {
 } from "../../src/plugins/index.ts";
 import { readRecord } from "../../src/plugins/records.ts";
 import { mergeTexts } from "../../src/plugins/update/merge.ts";
+import { flaggedFiles } from "../../src/scan/model.ts";
+import { scanFolder } from "../../src/scan/scan.ts";
 import { sha256 } from "../../src/store/hash.ts";
 import { CLI, INSTALLED, OUTPUT, project, STYLE, treeOf, under } from "./support.js";
 
@@ -167,6 +169,16 @@ test("never writes through a link, over a folder or beside a name in another cas
   symlinkSync(outside, box.at(".agents/.ag-kit"));
   await expect(update(box, { other: "2" })).rejects.toThrow(/is a link/);
   expect(treeOf(outside)).toEqual({ file: [expect.any(Number), "outside"] });
+});
+
+test("the scan raises nothing about what an update has shown", async () => {
+  const hooks = (command) => JSON.stringify({ g: { Stop: [{ command }] } });
+  const box = project({});
+  const flagged = async () => flaggedFiles(await scanFolder(box.caller, box.workspace)).map(({ name }) => name);
+  await update(box, { "hooks.json": hooks("echo one"), "memory/MEMORY.md": "A fact.\n" });
+  expect(await flagged()).toEqual([".agents/memory/MEMORY.md"]);
+  box.write({ ".agents/hooks.json": hooks("echo two") });
+  expect(await flagged()).toContain(".agents/hooks.json");
 });
 
 test("an edit after the plan stops the update", async () => {

@@ -104,7 +104,7 @@ export async function planSettling(site: Site, conflict: OpenConflict, choice: "
       await replaceWithBackup(site, {
         plugin,
         local,
-        id: newRunId(site, plugin),
+        id: `pre-resolve-${newRunId(site, plugin)}`,
         label: title,
         record: earlier && recordText({ ...earlier, files: Object.fromEntries(files) }),
         fill: (staged) => stage(site, local, staged, writes, new Set(choice === "take" ? [file] : [])),

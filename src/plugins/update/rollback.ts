@@ -4,7 +4,7 @@ import { recordEvent } from "../../store/audit/record.ts";
 import { unlessMissing } from "../../store/errors.ts";
 import { listFolder } from "../../store/private-files.ts";
 import {
-  BEFORE_ROLLBACK,
+  isAside,
   listFolderBackups,
   newRunId,
   replaceWithBackup,
@@ -43,7 +43,7 @@ export function listBackups(site: Site): FolderBackup[] {
 /** The backup of the run that made the present tree, so that a second rollback goes further back. */
 function stepBack({ root }: Site, backups: readonly FolderBackup[]): FolderBackup | undefined {
   const run = lastRunIn(join(root, folderOf(backups[0]?.plugin)));
-  const newest = backups[0]?.id.startsWith(BEFORE_ROLLBACK) ? undefined : backups[0];
+  const newest = isAside(backups[0]?.id ?? "") ? undefined : backups[0];
   return backups.find(({ id }) => id === run) ?? newest;
 }
 
@@ -85,7 +85,7 @@ async function planRestoring(site: Site, { id, plugin, path, belay }: FolderBack
       assurance: "The present files are backed up first. MCP backups are separate, and are not restored.",
     },
     async apply() {
-      const backup = BEFORE_ROLLBACK + newRunId(site, plugin);
+      const backup = `pre-rollback-${newRunId(site, plugin)}`;
       const record = unlessMissing(() => readFileSync(runState(site, plugin, id, "record"), "utf8"));
       async function fill(staged: string): Promise<void> {
         await copyLocal(saved, staged, site.progress);

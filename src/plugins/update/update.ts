@@ -72,6 +72,26 @@ const conflictOf = ({ file, reason }: Step, { local, baseline, incoming }: Sides
   oldHash: baseline.get(file) ?? null,
 });
 
+/**
+ * What the scan may take as reviewed. The manifest can be edited, so none of its hashes counts. A toolkit is the
+ * person's own folder, of which they have seen only what changes.
+ */
+function approvedFiles(
+  site: Site,
+  plugin: string | undefined,
+  steps: readonly Step[],
+  incoming: Tree,
+): Record<string, string> {
+  const earlier = new Map(Object.entries(readRecord(site, plugin)?.files ?? {}));
+  const isApproved = ({ type }: Step): boolean =>
+    plugin === undefined ? type === "add" || type === "update" : type !== "conflict";
+  const hashes = steps.map((step) => [
+    step.file,
+    isApproved(step) ? incoming.get(step.file)?.sha256 : incoming.has(step.file) && earlier.get(step.file),
+  ]);
+  return Object.fromEntries(hashes.filter(([, hash]) => hash));
+}
+
 function reportOf(steps: readonly Step[], conflicts: readonly Conflict[]): object {
   const actions = ofType(steps, "add", "update", "merge", "delete").map(({ type, file, reason }) => ({
     type: type === "merge" ? "update" : type,
@@ -181,7 +201,13 @@ export async function planUpdate(site: Site, options: UpdateOptions): Promise<Up
       kind: plugin === undefined ? "toolkit" : "plugin",
       release: version,
     } as const;
-    const record = recordText({ ...identity, source: address, sha256, date, files: Object.fromEntries(baseline) });
+    const record = recordText({
+      ...identity,
+      source: address,
+      sha256,
+      date,
+      files: approvedFiles(site, plugin, steps, incoming),
+    });
     async function fill(staged: string): Promise<void> {
       await stage(site, local, staged, all, removedBy(local, steps));
       bases.save(
