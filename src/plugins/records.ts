@@ -13,7 +13,9 @@ const provenanceSchema = z.object({
   date: z.string(),
   /** Hashes by path, from the plugin's folder. */
   files: z.record(z.string(), z.string()),
-  /** For a provider: the backup of its install, and the text of the record before it. */
+  /** The provider is gone, and the record stays for a rollback. */
+  removed: z.optional(z.boolean()),
+  /** For a provider: the backup of its install or removal, and the text of the record before it. */
   earlier: z.optional(z.object({ run: z.string(), backup: z.optional(z.string()), record: z.optional(z.string()) })),
 });
 
@@ -30,8 +32,13 @@ export const recordPath = (site: Site, name: string | undefined): string => stat
 export const recordText = (record: Provenance): string => `${JSON.stringify({ version: FORMAT.version, ...record })}\n`;
 
 /** A damaged record approves nothing, like a missing one. */
-export const readRecord = (site: Site, name: string | undefined): Provenance | undefined =>
-  readState(recordPath(site, name), FORMAT).value;
+export function readRecord(site: Site, name: string | undefined): Provenance | undefined {
+  const record = readState(recordPath(site, name), FORMAT).value;
+  return record?.removed ? undefined : record;
+}
 
-export const listRecords = (site: Site): Provenance[] =>
-  listFolder(statePath(site, "installed")).flatMap((name) => readRecord(site, name) ?? []);
+/** Also those of removed providers. */
+export const listAllRecords = (site: Site): Provenance[] =>
+  listFolder(statePath(site, "installed")).flatMap((name) => readState(recordPath(site, name), FORMAT).value ?? []);
+
+export const listRecords = (site: Site): Provenance[] => listAllRecords(site).filter(({ removed }) => !removed);

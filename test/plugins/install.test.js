@@ -201,9 +201,9 @@ test("the scan is quiet after an install, and flags each later change", async ()
   const edited = treeOf(box.at(INSTALLED));
   for (const name of ["shop-kit", "acme"]) await (await planRemoval(box.site, name)).apply();
   expect([await flagged(), await listInstalled(box.site), treeOf(box.at("Plugins"))]).toEqual([[], [], {}]);
-  await (await planRollback(box.site, {})).apply();
+  for (const plugin of [undefined, "shop-kit"]) await (await planRollback(box.site, { plugin })).apply();
   expect(treeOf(box.at(INSTALLED))).toEqual(edited);
-  expect(await listInstalled(box.site)).toHaveLength(1);
+  expect(await listInstalled(box.site)).toHaveLength(2);
 });
 
 test("an approved regression command must pass first", async () => {

@@ -38,6 +38,8 @@ export async function gitNotes({ caller, root }: Site): Promise<string[]> {
   const git = openGit(caller, { root });
   return Promise.all([changeNotes(git), branchNotes(git)]).then(
     (notes) => notes.flat(),
-    (error: unknown) => [`Git cannot say whether the source is committed (${errorMessage(error)}).`],
+    (error: unknown) => [
+      `Git cannot say whether the source is committed: ${errorMessage(error).replace(/^.*fatal: |\.$/g, "")}.`,
+    ],
   );
 }

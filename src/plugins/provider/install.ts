@@ -160,14 +160,19 @@ const plainPreview = (title: string, action: string, changes: readonly PlannedCh
   assurance: "The present files are backed up first.",
 });
 
-export function planProviderRemoval(site: Site, { name }: Provenance): Plan<void> {
+export function planProviderRemoval(site: Site, record: Provenance): Plan<void> {
+  const { name } = record;
   const changes = [...Object.values(providerFiles(name)), provenanceFile(name)].map((file) =>
     changeOf(site, file, undefined),
   );
   const title = `Remove the provider ${name}`;
+  const earlier = { run: newRunId(site, name), record: recordText({ ...record, earlier: undefined }) };
   return {
     preview: plainPreview(title, "Remove", changes),
-    apply: () => commit(site, title, changes, name, () => undefined),
+    apply: () =>
+      commit(site, title, changes, name, (backup) =>
+        recordText({ ...record, removed: true, earlier: { ...earlier, backup } }),
+      ),
   };
 }
 

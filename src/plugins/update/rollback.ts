@@ -17,7 +17,7 @@ import { assertUnchanged, copyLocal, localBytes, localHashes, readLocal } from "
 import { BACKUPS, folderOf, plainPath, PLUGIN_NAME, type Site } from "../places.ts";
 import type { Plan } from "../preview.ts";
 import { planProviderRollback } from "../provider/install.ts";
-import { listRecords } from "../records.ts";
+import { listAllRecords } from "../records.ts";
 import { differences, refusal, treeFile } from "../tree.ts";
 import { isManaged, lastRunIn } from "./manifest.ts";
 
@@ -123,7 +123,7 @@ export async function planRollback(
   );
   const [newest] = [
     ...folders.map((backup) => ({ run: backup.id, plan: () => planRestoring(site, backup) })),
-    ...listRecords(site).flatMap((record) =>
+    ...listAllRecords(site).flatMap((record) =>
       record.earlier && isWanted(record.name)
         ? { run: record.earlier.run, plan: () => planProviderRollback(site, record) }
         : [],

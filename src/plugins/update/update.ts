@@ -22,6 +22,7 @@ import {
   setBaseline,
   type Conflict,
 } from "./manifest.ts";
+import { ofType, planLines, reportOf } from "./report.ts";
 import { stage } from "./stage.ts";
 
 export interface UpdateOptions {
@@ -61,9 +62,6 @@ async function incomingOf(site: Site, source: Source, plugin: string | undefined
   return { tree, version: versionOf(tree), notes: [] };
 }
 
-const ofType = (steps: readonly Step[], ...types: Step["type"][]): Step[] =>
-  steps.filter(({ type }) => types.includes(type));
-
 const conflictOf = ({ file, reason }: Step, { local, baseline, incoming }: Sides): Conflict => ({
   file,
   reason,
@@ -90,31 +88,6 @@ function approvedFiles(
     isApproved(step) ? incoming.get(step.file)?.sha256 : incoming.has(step.file) && earlier.get(step.file),
   ]);
   return Object.fromEntries(hashes.filter(([, hash]) => hash));
-}
-
-function reportOf(steps: readonly Step[], conflicts: readonly Conflict[]): object {
-  const actions = ofType(steps, "add", "update", "merge", "delete").map(({ type, file, reason }) => ({
-    type: type === "merge" ? "update" : type,
-    file,
-    reason,
-  }));
-  const preserved = ofType(steps, "preserved").map(({ file, reason }) => ({ file, reason }));
-  const unchanged = ofType(steps, "unchanged").length;
-  const summary = { actions: actions.length, conflicts: conflicts.length, preserved: preserved.length, unchanged };
-  return { summary, actions, conflicts, preserved };
-}
-
-function planLines(steps: readonly Step[]): Preview["sections"] {
-  const counts = [...Map.groupBy(steps, ({ type }) => type)].map(([type, { length }]) => `${length} ${type}`);
-  const listed = (heading: string, type: Step["type"]) => ({
-    heading,
-    items: ofType(steps, type).map(({ file, reason }) => ({ name: file, note: reason })),
-  });
-  return [
-    { heading: "Plan", items: [{ name: "Files", note: counts.join(", ") || "none" }] },
-    listed("Conflicts: your file stays", "conflict"),
-    listed("Left as they are", "preserved"),
-  ].filter(({ items }) => items.length > 0);
 }
 
 export async function planUpdate(site: Site, options: UpdateOptions): Promise<UpdatePlan> {
