@@ -222,7 +222,8 @@ test("restores AG Kit's own backup, and prunes only Belay's", async () => {
   await rollBack(box);
   expect(box.read(".agents/a")).toBe("old");
   for (let at = 0; at < 21; at++) await update(box, { b: `${at}` });
-  expect(listBackups(box.site).map(({ belay }) => Boolean(belay))).toEqual([...Array(20).fill(true), false]);
+  const labels = listBackups(box.site).map(({ belay }) => belay?.label.split(" ")[0]);
+  expect(labels).toEqual([...Array(20).fill("Update"), "Roll", undefined]);
 });
 
 test("edits on lines far apart always merge, whatever the line endings", async () => {
