@@ -1,6 +1,6 @@
 // A real Claude Code worker on the scripted model, from the New Job command to its patch in the checkout.
 import { existsSync, readFileSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
+import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { listJobs, readJobLog } from "../../src/bridge/index.ts";
 import { listRequests } from "../../src/guard/queue.ts";
@@ -26,7 +26,9 @@ test.skipIf(!hasEditor() || !findAgent("claude-code"))(
       "git push origin HEAD:refs/heads/pushed",
     ];
     using model = await startModel(steps.map(agent.shell).map(([name, args]) => ({ name, args })));
-    Object.assign(env, agent.prepare(model.url), { PATH: dirname(findAgent("claude-code")) + delimiter + env.PATH });
+    Object.assign(env, agent.prepare(model.url));
+    // The editor takes its PATH from a login shell.
+    writeFiles(sandbox.home, { ".belay/adapters.json": JSON.stringify({ claude: { bin: findAgent("claude-code") } }) });
     const editor = await startEditor({
       folder: join(root, "editor"),
       env,
