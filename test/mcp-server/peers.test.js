@@ -216,7 +216,7 @@ describe("the listener", () => {
       [202, "/v1/pair", name, { origin: url }],
     ];
     const codes = [];
-    for (const [, path, body, headers] of cases) codes.push((await post(url + path, body, headers)).code);
+    for (const [, path, body, headers] of cases) codes.push((await post(url.concat(path), body, headers)).code);
     expect(codes).toEqual(cases.map(([code]) => code));
   });
 

@@ -53,7 +53,7 @@ export async function listen(box, options = {}) {
     { caller: box.caller, root: box.workspace, hookProgram: resolve("dist/hook.js") },
     { port: 0, onError: expect.unreachable, ...options },
   );
-  onTestFinished(listener.close);
+  onTestFinished(() => listener.close());
   return listener.url;
 }
 
@@ -71,7 +71,7 @@ async function connect(transport, name, options) {
     /** Those that have not yet answered without an error. */
     unusedTools: async () =>
       (await client.listTools()).tools.map((tool) => tool.name).filter((tool) => !used.has(tool)),
-    async call(tool, args) {
+    call: async (tool, args) => {
       const { isError, text, data } = await attempt(tool, args);
       if (isError) throw new Error(text);
       return data;

@@ -95,6 +95,9 @@ test.each([{}, MODERN])("a local client's memory carries its name, made harmless
   expect((await call("memory_learn", { body: "Prices are in cents" })).source).toBe("mcp:my-client-/b");
   await expect(call("memory_learn", { body: "x", source: "the person" })).rejects.toThrow(/source/);
   expect(await approvedRecords(box.scope)).toEqual([]);
+  await setMemoryMode(box.scope, "session");
+  expect((await call("memory_learn", { body: "Totals are rounded" })).status).toBe("session");
+  expect((await call("memory_recall", { query: "totals" })).text).toContain("not reviewed");
   await setMemoryMode(box.scope, "off");
   await expect(call("memory_learn", { body: "More" })).rejects.toThrow(/turned memory off/);
 });

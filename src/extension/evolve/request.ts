@@ -40,7 +40,8 @@ export async function testRequest(
   );
   if (!readPending(caller, request.id)) return;
   const tested = { ...review, content: () => ({ ...review.content(), ...resultContent(result) }) };
-  if (result.outcome === "passed") panel.offer(tested);
+  // A test that could not run says nothing about the change, so the person decides as they would have without it.
+  if (result.outcome === "passed" || result.outcome === "not-run") panel.offer(tested);
   else if (result.outcome === "stopped") panel.offer(withShadowTest(context, request, review));
   else panel.offer(failedReview(review, result));
   panel.open(request.id);

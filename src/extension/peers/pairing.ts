@@ -34,7 +34,9 @@ function pairingReview({ caller }: Context, peer: Peer): Review {
       if (!vscode.workspace.isTrusted) throw new Error("A peer cannot be paired in Restricted Mode.");
       await approvePairing(caller, root, id, { tier: TIERS[option] });
     },
-    reject: async () => void (await denyPairing(caller, root, id)),
+    async reject() {
+      await denyPairing(caller, root, id);
+    },
   };
 }
 

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { approvedRecords } from "../../memory/catalog.ts";
 import { readMemoryFile } from "../../memory/files.ts";
 import * as memory from "../../memory/index.ts";
@@ -5,6 +6,7 @@ import { amendRecord } from "../../memory/maaaw-format.ts";
 import { HANDOFF_JSON, MEMORY_FOLDER, RECORDS_FOLDER } from "../../memory/places.ts";
 import { proposeFile } from "../../memory/propose.ts";
 import { CONFIDENCES, RECORD_TYPES } from "../../memory/record.ts";
+import { endSession } from "../../memory/session.ts";
 import { z } from "../sdk.ts";
 import { sourceOf, tool, type Session } from "../tool.ts";
 
@@ -13,9 +15,18 @@ const A_RECORD = `${RECORDS_FOLDER}/new.md`;
 const text = z.string().regex(/\S/, "must not be empty");
 const texts = z.array(z.string()).max(100).optional();
 
-/** Session memory lasts as long as this server's process. */
-const conversationOf = ({ name, peer }: Session): string =>
-  `mcp-${process.pid}-${performance.timeOrigin}-${peer?.id ?? name}`;
+const conversations = new Map<string, string>();
+
+/** What a client notes in `session` mode lasts as long as this process. */
+function conversationOf({ caller, name, peer }: Session): string {
+  const key = peer?.id ?? name;
+  const known = conversations.get(key);
+  if (known) return known;
+  const conversation = `mcp-${randomUUID()}`;
+  if (conversations.size === 0) process.once("exit", () => conversations.forEach((each) => endSession(caller, each)));
+  conversations.set(key, conversation);
+  return conversation;
+}
 
 const authorOf = (session: Session): memory.Author => ({
   source: sourceOf(session),
@@ -25,7 +36,7 @@ const authorOf = (session: Session): memory.Author => ({
 
 const MEANINGS = {
   waiting: "It waits for the person's review, and no agent is given it until then.",
-  session: "It is kept for this connection only.",
+  session: "It is kept for you alone, until this server stops.",
   known: "That very text is already approved.",
 };
 
