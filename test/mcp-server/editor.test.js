@@ -41,7 +41,7 @@ describe.skipIf(!hasEditor())("in the editor", { timeout: 240_000 }, () => {
       vsix: await packageExtension(box.root),
       trusted: true,
     });
-    editor.configure({ "belay.peerPort": 0, "chat.disableAIFeatures": false });
+    editor.configure({ "belay.peerPort": 0 });
     window = await EditorWindow.open(editor, { folder: box.workspace });
   });
 
@@ -115,7 +115,11 @@ describe.skipIf(!hasEditor())("in the editor", { timeout: 240_000 }, () => {
   });
 
   test("the editor starts the server that it is offered, and finds its tools", async () => {
-    await window.command("MCP: List Servers");
+    // MCP comes with the chat features, which also put something else in the command centre's place.
+    editor.configure({ "chat.disableAIFeatures": false });
+    await window.page.locator(".command-center-center").waitFor({ state: "hidden" });
+    await window.page.keyboard.press("F1");
+    await window.pick(">MCP: List Servers", "MCP: List Servers");
     await window.pick("Belay");
     await window.pick("Start Server");
     await window.page.getByText(/Discovered\s\d+\stools/).waitFor();
