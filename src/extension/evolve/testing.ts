@@ -59,6 +59,6 @@ export function resultContent(result: evolve.ShadowResult): Pick<SheetContent, "
   return {
     sections: [{ heading: "Shadow test", items: [item] }, ...testFileSections(result.testFiles)],
     ...(!passed &&
-      tail && { command: { heading: "End of its output", lines: tail.split("\n").map((text) => [{ text }]) } }),
+      tail && { command: { heading: "End of the test's output", lines: tail.split("\n").map((text) => [{ text }]) } }),
   };
 }
