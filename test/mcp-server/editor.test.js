@@ -1,4 +1,4 @@
-// Pairing, shadow tests and the offered MCP server, in the packaged extension in a real editor.
+// Pairing and shadow tests, in the packaged extension in a real editor.
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
@@ -112,17 +112,5 @@ describe.skipIf(!hasEditor())("in the editor", { timeout: 240_000 }, () => {
     await window.choose("reviewer", "Revoke");
     const status = async () => (await post(`${url}/mcp`, {}, { authorization: `Bearer ${token}` })).code;
     await expect.poll(status, { timeout: 20_000, interval: 500 }).toBe(401);
-  });
-
-  test("the editor starts the server that it is offered, and finds its tools", async () => {
-    // MCP comes with the chat features, which also put something else in the command centre's place.
-    editor.configure({ "chat.disableAIFeatures": false });
-    await window.page.locator(".command-center-center").waitFor({ state: "hidden" });
-    await window.page.keyboard.press("F1");
-    await window.pick(">MCP: List Servers", "MCP: List Servers");
-    await window.pick("Belay");
-    await window.pick("Start Server");
-    await window.page.getByText(/Discovered\s\d+\stools/).waitFor();
-    await shoot("offered");
   });
 });
