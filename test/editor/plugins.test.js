@@ -19,6 +19,7 @@ describe.skipIf(!hasEditor())("plugins in the editor", { timeout: 300_000 }, () 
     const { page } = window;
     await page.setViewportSize({ width: 1400, height: 1000 });
     const shot = (name) => page.screenshot({ path: `test-results/plugins-${name}.png` });
+    onTestFinished(() => shot("last"));
     async function build(version) {
       await window.command("Belay: Build Plugin");
       await window.choose("Build Plugin", "Folder");

@@ -1,15 +1,21 @@
 // The steps that the plugin commands share.
 import { resolve } from "node:path";
 import * as vscode from "vscode";
-import { DEFAULT_OUTPUT, textSides, type Plan, type Site } from "../../plugins/index.ts";
+import { DEFAULT_OUTPUT, textSides, type Plan, type Preview, type Site } from "../../plugins/index.ts";
 import { userHome } from "../../store/caller.ts";
 import { realPath } from "../../store/real-path.ts";
 import { loadRedactor } from "../../store/redact/redactor.ts";
+import type { Item } from "../../webview/protocol.ts";
 import { openFolders, type Context } from "../context.ts";
 import { sheetFinding } from "../findings.ts";
 import { confirmInPanel } from "../panel/confirm.ts";
 import { runItem } from "../scan/preview.ts";
 import { inert } from "../visible-text.ts";
+
+const judgedItem = (run: Preview["runs"][number]): Item => ({
+  ...runItem(run, run.file),
+  status: run.decision === "allow" ? "passed" : "failed",
+});
 
 export async function pickSite({ caller }: Context, { changes = true } = {}): Promise<Site | undefined> {
   if (changes && !vscode.workspace.isTrusted)
@@ -20,7 +26,7 @@ export async function pickSite({ caller }: Context, { changes = true } = {}): Pr
   return folder === undefined ? undefined : { caller: { ...caller, cwd: folder }, root: realPath(folder) };
 }
 
-/** Reports to whichever notification is showing, since a plan is made under one and applied under another. */
+/** Reports to whichever indicator is showing, since a plan is made under one and applied under another. */
 export class Work {
   readonly site: Site;
   #report: vscode.Progress<{ message: string }> | undefined;
@@ -37,7 +43,9 @@ export class Work {
     task: (site: Site, signal: AbortSignal) => Promise<Result>,
     cancellable = false,
   ): Promise<Result> {
-    const options = { location: vscode.ProgressLocation.Notification, title: inert(title), cancellable };
+    // Only a notification can offer to cancel, and a burst of them makes the editor drop the one with the outcome.
+    const location = cancellable ? vscode.ProgressLocation.Notification : vscode.ProgressLocation.Window;
+    const options = { location, title: inert(title), cancellable };
     return vscode.window.withProgress(options, (report, token) => {
       const stop = new AbortController();
       token.onCancellationRequested(() => stop.abort());
@@ -88,7 +96,7 @@ export async function carryOut<Result>(
     ),
     sections: [
       ...(await loadRedactor(caller, [root])).data(preview.sections),
-      { heading: "Commands", items: runs.map((run) => runItem(run, run.file)) },
+      { heading: "Commands", items: runs.map(judgedItem) },
       { heading: "Warnings", items: warnings.map((name) => ({ name, note: "" })) },
     ].filter(({ items }) => items.length > 0),
     files: preview.files.map((file) => ({ name: file.name, note: file.note, load: () => textSides(file) })),
