@@ -114,8 +114,8 @@ export async function startJob(caller: Caller, id: string, hookProgram: string):
   const runner = spawn(process.execPath, [hookProgram, "job", id], options);
   await once(runner, "spawn");
   runner.unref();
-  const summary = `Started ${id} (${job.agent}, ${job.mode}): ${job.task}`;
-  await log(caller, { kind: "job", outcome: "pending", summary, agent: job.requestedBy, workspace: job.project });
+  const summary = `Job started: ${job.task} (${id}, ${job.agent}, ${job.mode})`;
+  await log(caller, { kind: "job", outcome: "done", summary, agent: job.requestedBy, workspace: job.project });
   return job;
 }
 

@@ -182,7 +182,7 @@ export async function runJob(caller: Caller, id: string, hookProgram: string): P
   const status = stop.signal.aborted ? "cancelled" : (outcome.status ?? "failed");
   const problem = status === "cancelled" ? undefined : outcome.problem && redactor.text(outcome.problem);
   output.say([`Job ${status}.`, problem].filter(Boolean).join(" "));
-  const summary = `${id} (${job.agent}, ${job.mode}): ${status}`;
+  const summary = `Job ${status}: ${job.task} (${id})`;
   await log(caller, {
     kind: "job",
     outcome: status === "done" ? "done" : "failed",

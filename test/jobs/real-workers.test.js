@@ -24,7 +24,7 @@ async function runReal(host, sandbox, mode, stepsIn) {
   expect([job.status, job.problem], readJobLog(caller, id).text).toEqual(["done", undefined]);
   expect(readJobResult(caller, id).text.trim()).toMatch(/done$/);
   const denied = (await readLog(caller, { kind: "deny" })).entries.map(({ rule }) => rule);
-  return { job, heard: model.requests.at(-1), denied: denied.sort() };
+  return { job, heard: model.requests.at(-1), denied: denied.sort((a, b) => a.localeCompare(b)) };
 }
 
 describe.for(Object.keys(AGENTS).filter(findAgent))("%s", { timeout: 240_000 }, (host) => {
