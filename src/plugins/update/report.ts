@@ -18,8 +18,18 @@ export function reportOf(steps: readonly Step[], conflicts: readonly Conflict[])
   return { summary, actions, conflicts, preserved };
 }
 
+const COUNTED: Readonly<Record<Step["type"], string>> = {
+  add: "to add",
+  update: "to update",
+  merge: "to merge",
+  delete: "to remove",
+  conflict: "in conflict",
+  preserved: "left as yours",
+  unchanged: "unchanged",
+};
+
 export function planLines(steps: readonly Step[]): Preview["sections"] {
-  const counts = [...Map.groupBy(steps, ({ type }) => type)].map(([type, { length }]) => `${length} ${type}`);
+  const counts = [...Map.groupBy(steps, ({ type }) => type)].map(([type, { length }]) => `${length} ${COUNTED[type]}`);
   const listed = (heading: string, type: Step["type"]) => ({
     heading,
     items: ofType(steps, type).map(({ file, reason }) => ({ name: file, note: reason })),
