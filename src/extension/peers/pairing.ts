@@ -21,7 +21,7 @@ function pairingReview({ caller }: Context, peer: Peer): Review {
     content: () => ({
       title: `"${name}" asks to pair`,
       subtitle: `With ${basename(root)} · from ${address} at ${when(createdAt)}`,
-      quote: { heading: "Its code. Anyone can use any name, so pair only if your agent shows you the same", text: id },
+      quote: { heading: "Pair only if your agent shows this code", text: id },
       sections: [{ heading: "Besides its tier's files, it gets", items: access }],
       assurance: {
         tone: "neutral",
