@@ -136,6 +136,8 @@ function memory(): void {
 
 try {
   await withService();
+  belay("service", "stop");
+  belay("service", "start");
   memory();
   await withoutService();
 } finally {

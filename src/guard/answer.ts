@@ -30,6 +30,9 @@ interface Arrival {
   readonly deadline: number;
 }
 
+const keepBooks = ({ later }: HookOptions, work: () => void): Promise<void> | void =>
+  later ? later(() => ifPossible(work)) : ifPossible(work);
+
 async function findScene(caller: Caller, conversation: Conversation): Promise<[Scene, Pin?]> {
   const cwd = conversation.cwd ?? `/${UNKNOWN}`;
   const named = conversation.roots.length > 0 ? await openScene(caller, cwd, conversation.roots) : undefined;
@@ -100,7 +103,7 @@ async function answerCall(arrival: Arrival, tool: ToolCall): Promise<Outcome> {
   if (taken) return taken;
   const outcome = isPlain ? PASS : await (await import("./settle.ts")).settle(call, verdict);
   if (outcome.kind === "declined" || isStaged(conversation.id)) return outcome;
-  if (isPlain) await ifPossible(() => countAllow(caller, conversation.host));
+  if (isPlain) await keepBooks(arrival.options, () => countAllow(caller, conversation.host));
   if (scene.problems.length > 0) await reportProblems(scene, conversation.host);
   await stay.startCheckpoint?.();
   return outcome;
@@ -166,6 +169,6 @@ export async function answerHook(
   const deadline = startedAt + ("deadlineMs" in timed ? timed.deadlineMs : START_DEADLINE_MS);
   const outcome = await answerEvent(event, { registered, caller, conversation, payload, options, deadline });
   if (outcome.kind === "declined") return undefined;
-  if (!isStaged(conversation.id)) await ifPossible(() => stampCall(caller, conversation.host));
+  if (!isStaged(conversation.id)) await keepBooks(options, () => stampCall(caller, conversation.host));
   return exchange.encode(outcome);
 }

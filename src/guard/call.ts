@@ -8,6 +8,8 @@ export interface HookOptions {
   readonly hookProgram: string;
   /** Declines, having changed nothing, a call that would be held or that needs a checkpoint or a large snapshot. */
   readonly doNotWait?: boolean;
+  /** Takes the bookkeeping that can follow the answer. Without it, that is done first. */
+  readonly later?: (work: () => Promise<void>) => void;
   /** When the host started the hook, on the `performance.now()` clock. By default now. */
   readonly startedAt?: number;
   /** Whether the host has stopped waiting for the answer. */

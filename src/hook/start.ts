@@ -81,8 +81,9 @@ async function start(): Promise<void> {
     return script;
   });
   const exitCode = await hook.main(process.argv.slice(2));
-  // Without a cache the hook is only slower.
-  if (!isCached && process.uptime() < LATEST_REHEARSAL_S) await writeCache().catch(() => undefined);
+  // Without a cache the hook is only slower. The service's V8 flags would make one that no hook can use.
+  if (!isCached && process.argv[2] !== "service" && process.uptime() < LATEST_REHEARSAL_S)
+    await writeCache().catch(() => undefined);
   // Work that overran the deadline may still be going.
   process.exit(exitCode);
 }

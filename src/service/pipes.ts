@@ -33,6 +33,6 @@ export function openPipes(parent: string, respond: Respond): string {
   const names = Array.from(LINES).flatMap((line) => [`${line}.request`, `${line}.reply`]);
   execFileSync("mkfifo", ["-m", "600", FREE_LINES, ...names], { cwd: folder, stdio: "pipe" });
   for (const line of LINES) listen(folder, line, respond);
-  writeSync(hold(join(folder, FREE_LINES)), LINES);
+  writeSync(hold(join(folder, FREE_LINES)), LINES.replace(/./g, "$&\n"));
   return folder;
 }

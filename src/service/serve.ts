@@ -16,7 +16,11 @@ const IDLE_MS = 30 * 60_000;
 const CHECK_EVERY_MS = 10_000;
 const SPEAK_EVERY_MS = (SILENCE_SECONDS * 1000) / 4;
 
-async function answer([host, folder, variables, payload]: readonly Buffer[], service: Caller, program: string): Promise<string> {
+async function answer(
+  [host, folder, variables, payload]: readonly Buffer[],
+  service: Caller,
+  program: string,
+): Promise<string> {
   const name = String(host);
   if (!isHostId(name) || !payload) return replyText(DECLINED);
   const caller = {
@@ -24,7 +28,11 @@ async function answer([host, folder, variables, payload]: readonly Buffer[], ser
     cwd: realpathSync.native(String(folder)),
     platform: process.platform,
   };
-  const output = await answerHook(name, payload, caller, { hookProgram: program, doNotWait: true });
+  const output = await answerHook(name, payload, caller, {
+    hookProgram: program,
+    doNotWait: true,
+    later: setImmediate,
+  });
   return output ? replyText(output.exitCode, output.stdout, output.stderr) : replyText(DECLINED);
 }
 

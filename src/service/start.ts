@@ -8,8 +8,8 @@ import { servicePath } from "./address.ts";
 const STARTING = "starting";
 const START_GIVEN_UP_MS = 10_000;
 
-/** Calls are short and leave little behind, so a small young generation costs no speed and keeps memory low. */
-const MEMORY_FLAGS = ["--max-semi-space-size=2"];
+/** Calls are short and leave little behind, so a small heap and no top-tier compiler cost little speed. */
+const MEMORY_FLAGS = ["--max-semi-space-size=2", "--max-old-space-size=128", "--no-turbofan"];
 
 export const endStarting = (caller: Caller): void => rmSync(servicePath(caller, STARTING), { force: true });
 
@@ -36,6 +36,7 @@ export function startService(caller: Caller, program: string): void {
     HOME: userHome(caller),
     BELAY_HOME: belayHome(caller),
     ELECTRON_RUN_AS_NODE: "1",
+    MALLOC_ARENA_MAX: "1",
   };
   spawn(process.execPath, [...MEMORY_FLAGS, program, "service"], { cwd: "/", env, detached: true, stdio: "ignore" })
     .on("error", () => endStarting(caller))

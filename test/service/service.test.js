@@ -32,7 +32,7 @@ test("the first call starts the service, which answers the next ones", async () 
   expect(readdirSync(join(belay.belayHome, "service"))).toEqual(["address"]);
 });
 
-test("both paths give the same bytes", { timeout: 300_000 }, async () => {
+test.for(["/bin/sh", "/bin/bash"])("under %s both paths give the same bytes", { timeout: 300_000 }, async (shell) => {
   using belay = installed();
   await belay.warm();
   const calls = [
@@ -41,9 +41,10 @@ test("both paths give the same bytes", { timeout: 300_000 }, async () => {
     ),
     ...[
       "rm -rf src",
+      `ssh Ёȃ rm -rf '/srv/a\\n %s é\u001F'`,
       "rm src/draft.ts",
       "cat .env",
-      `echo 'é %s \\n "\u{1F600}' && ${DENIED}`,
+      `echo 'éЁȃ\u0085\u001F %s \\n "\u{1F600}' && ${DENIED}`,
       `echo ${"x".repeat(100_000)}; ${DENIED}`,
       `echo ${"x".repeat(600_000)}; ${DENIED}`,
     ].map((command) => ["claude-code", () => belay.payload(command)]),
@@ -52,7 +53,7 @@ test("both paths give the same bytes", { timeout: 300_000 }, async () => {
   const before = belay.ownProcesses();
   for (const [host, make] of calls) {
     const input = make();
-    const [served, own] = [await belay.send(input, { host }), await belay.send(input, { host, ...OFF })];
+    const [served, own] = [await belay.send(input, { host, shell }), await belay.send(input, { host, ...OFF })];
     expect(withoutIds(served)).toEqual(withoutIds(own));
   }
   expect(belay.ownProcesses() - before).toBeLessThan(calls.length * 1.5);
@@ -87,9 +88,9 @@ test("any environment survives the way to the service", async () => {
   });
   const env = fc.dictionary(fc.stringMatching(/^V_[A-Z]{1,5}$/), value);
   await fc.assert(
-    fc.property(env, fc.constantFrom("C", "C.UTF-8"), (given, LANG) => {
-      const text = execFileSync("/bin/bash", ["--norc", "-c", "export -p"], {
-        env: { ...given, LANG },
+    fc.property(env, fc.constantFrom("C", "C.UTF-8"), fc.constantFrom("/bin/sh", "/bin/bash"), (given, LANG, shell) => {
+      const text = execFileSync(shell, ["-c", "export -p"], {
+        env: { ...given, LANG, SHLVL: "1" },
         encoding: "utf8",
       });
       expect(readExports(text)).toMatchObject(given);
@@ -98,24 +99,29 @@ test("any environment survives the way to the service", async () => {
   );
 });
 
-test.each([
-  ["dead", "SIGKILL", 0],
-  ["hung", "SIGSTOP", 0],
-  ["hung, with a payload that fills the pipe", "SIGSTOP", 200_000],
-])("a service that is %s gives way to the hook's own verdict, and is replaced", async (_, signal, padding) => {
-  using belay = installed();
-  await belay.warm();
-  const { pid } = belay.service();
-  process.kill(pid, signal);
-  try {
-    expect(isDenial(await belay.call(`: ${"x".repeat(padding)}; ${DENIED}`))).toBe(true);
-    await soon(() => expect(belay.service()?.pid ?? pid).not.toBe(pid));
-  } finally {
-    if (signal === "SIGSTOP") process.kill(pid, "SIGCONT");
-  }
-  const denials = JSON.parse(belay.run("log", "--json")).entries.filter(({ kind }) => kind === "deny");
-  expect(denials).toHaveLength(1);
-});
+test.each(
+  [
+    ["dead", "SIGKILL", 0],
+    ["hung", "SIGSTOP", 0],
+    ["hung, with a payload that fills the pipe", "SIGSTOP", 200_000],
+  ].flatMap(([state, ...rest]) => ["/bin/sh", "/bin/bash"].map((shell) => [state, shell, ...rest])),
+)(
+  "a service that is %s gives way to the hook's own verdict under %s, and is replaced",
+  async (_, shell, signal, padding) => {
+    using belay = installed();
+    await belay.warm();
+    const { pid } = belay.service();
+    process.kill(pid, signal);
+    try {
+      expect(isDenial(await belay.call(`: ${"x".repeat(padding)}; ${DENIED}`, { shell }))).toBe(true);
+      await soon(() => expect(belay.service()?.pid ?? pid).not.toBe(pid));
+    } finally {
+      if (signal === "SIGSTOP") process.kill(pid, "SIGCONT");
+    }
+    const denials = JSON.parse(belay.run("log", "--json")).entries.filter(({ kind }) => kind === "deny");
+    expect(denials).toHaveLength(1);
+  },
+);
 
 test("a service of another version gets no call", async () => {
   using belay = installed();
