@@ -22,6 +22,13 @@ async function analyse(actions: readonly Action[], situation: Situation, detaile
       await analyseAction(action, step);
       await step.settle();
     }
+    // Last, so that an expression that runs out of time hides no other finding.
+    const expressions = situation.policy.expressionRules();
+    for (const action of actions) {
+      if (action.kind !== "run" || expressions.length === 0) continue;
+      const concerns = (await import("./judge/expressions.ts")).judgeExpressions(action.command, expressions);
+      for (const concern of concerns) analysis.findings.add(concern, { route: [], span: undefined });
+    }
   } catch (error) {
     // What was found up to here stays: a failure must not turn a deny into an ask.
     const cause = error instanceof Error ? error.message : String(error);

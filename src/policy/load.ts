@@ -4,6 +4,7 @@ import { builtInPolicy, type LayeredPolicy } from "../engine/policy/layers.ts";
 import type { Policy } from "../engine/policy/policy.ts";
 import { belayHome, type Caller } from "../store/caller.ts";
 import { errorCode, errorMessage } from "../store/errors.ts";
+import type { ParsedLayer } from "./parse.ts";
 
 /** Why a policy file, or a part of it, is not in force. */
 export interface PolicyProblem {
@@ -33,6 +34,8 @@ export const userPolicyPath = (caller: Caller): string => join(belayHome(caller)
 
 export const workspacePolicyPath = (root: string): string => join(root, ".belay", "policy.json");
 
+const KIT_FILE = join(".agent", "kit.json");
+
 /** `root` is absent for the person's own file, which needs no approval. */
 async function readLayer(caller: Caller, file: string, root?: string): Promise<Layer[]> {
   try {
@@ -60,12 +63,21 @@ async function addLayer(policy: LayeredPolicy, layer: Layer): Promise<[LayeredPo
     { kind: "invalid", file, line, message: `${file}${line ? `:${line}` : ""}: ${message}. The file is not in force.` },
   ];
   if ("failure" in layer) return invalid({ message: layer.failure.replace(`${file} `, "it ").replace(/\.$/, "") });
-  const { parsePolicy } = await import("./parse.ts");
+  const parse = file.endsWith(KIT_FILE)
+    ? (await import("./kit.ts")).parseKit
+    : (await import("./parse.ts")).parsePolicy;
   try {
-    const parsed = parsePolicy(layer.text);
+    const parsed: ParsedLayer = parse(layer.text);
     if ("line" in parsed) return invalid(parsed);
     const extended = policy.extend(parsed.file, layer.obstacle === undefined);
     if ("faults" in extended) return invalid(parsed.place(extended.faults[0]));
+    if (parsed.skipped?.[0]) {
+      const { line, message } = parsed.place(parsed.skipped[0]);
+      return [
+        extended.policy,
+        { kind: "invalid", file, line, message: `${file}:${line}: ${message}. It is left out.` },
+      ];
+    }
     const [first, ...others] = extended.withheld;
     if (!first) return [extended.policy];
     const more = others.length > 0 ? `(and ${others.length} more) ` : "";
@@ -97,7 +109,9 @@ export async function loadPolicy(caller: Caller, workspaceRoots: readonly string
   const roots = [...new Set(workspaceRoots)].filter((root) => workspacePolicyPath(root) !== userFile);
   const read = [
     readLayer(caller, userFile),
-    ...roots.map((root) => readLayer(caller, workspacePolicyPath(root), root)),
+    ...roots.flatMap((root) =>
+      [join(root, KIT_FILE), workspacePolicyPath(root)].map((file) => readLayer(caller, file, root)),
+    ),
   ];
   const layers = (await Promise.all(read)).flat();
   const key = JSON.stringify(layers);

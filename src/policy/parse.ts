@@ -7,7 +7,7 @@ import {
   type ParseError,
 } from "jsonc-parser";
 import type * as z from "zod/mini";
-import type { Fault } from "../engine/policy/layers.ts";
+import type { Fault, LayerFile } from "../engine/policy/layers.ts";
 import { policyFileSchema, type PolicyFile } from "../engine/policy/schema.ts";
 
 interface Mistake {
@@ -16,6 +16,9 @@ interface Mistake {
 }
 
 type Parsed<File> = Mistake | { readonly file: File; readonly place: (fault: Fault) => Mistake };
+
+/** `skipped` names the values that are left out of a file that is otherwise in force. */
+export type ParsedLayer = Parsed<LayerFile> & { readonly skipped?: readonly Fault[] };
 
 const MAX_WILDCARDS = 2000;
 const MAX_KEY_LENGTH = 40;

@@ -13,7 +13,7 @@ const SHOWN_LENGTH = 200;
 const OUTPUTS = "/dev/secret-output/";
 
 /** Text for a finding's detail: on one line, and cut where it is long. */
-function excerpt(text: string): string {
+export function excerpt(text: string): string {
   const line = showUnknown(text.trim().slice(0, 10 * SHOWN_LENGTH)).replace(/\s+/g, " ");
   return line.length > SHOWN_LENGTH ? `${line.slice(0, SHOWN_LENGTH)}…` : line;
 }

@@ -5,7 +5,7 @@ import type { CommandRule, Policy } from "./policy.ts";
 import type { Pack } from "./schema.ts";
 import { anyOf, wildcard } from "./wildcards.ts";
 
-export type RuleSource = Omit<Pack["rules"][number], "examples">;
+export type RuleSource = Omit<Pack["rules"][number], "examples"> & { readonly expression?: RegExp };
 
 export interface Source extends Pick<Pack, "secrets" | "possibleSecrets" | "remade"> {
   readonly rules: readonly RuleSource[];
@@ -70,6 +70,7 @@ export function makeCatalogue(sources: readonly Source[]): Catalogue {
     find: (id) => byId().get(id),
     ruleIds: () => rules.map(({ id }) => id),
     commandRules: searchByProgram(rules),
+    expressionRules: once(() => rules.flatMap(({ id, expression }) => (expression ? { id, expression } : []))),
     fileRules: (location: Location) => fileRules().flatMap(({ rule, covers }) => (covers(location) ? rule : [])),
     isSecret: locationTest(sources.flatMap((source) => source.secrets ?? [])),
     mayBeSecret: locationTest(sources.flatMap((source) => source.possibleSecrets ?? [])),

@@ -13,6 +13,11 @@ interface Layers {
   readonly exceptions: readonly (readonly [id: string, patterns: readonly string[]])[];
 }
 
+/** What one file brings. Only MaaawKit's has rules with an `expression`. */
+export interface LayerFile extends Omit<PolicyFile, "rules"> {
+  readonly rules?: readonly (NonNullable<PolicyFile["rules"]>[number] & Pick<RuleSource, "expression">)[];
+}
+
 /** Something in a policy file that fits the schema and still cannot hold. */
 export interface Fault {
   readonly path: readonly (string | number)[];
@@ -26,7 +31,7 @@ type Extension =
 
 export interface LayeredPolicy extends Policy {
   /** This policy with one more file on top. A file that is not approved can only tighten it. */
-  extend(file: PolicyFile, approved: boolean): Extension;
+  extend(file: LayerFile, approved: boolean): Extension;
 }
 
 const LEVELS: readonly Level[] = ["relaxed", "standard", "strict"];
@@ -43,7 +48,7 @@ function findRule({ catalogues, decisions, level }: Layers, id: string): Rule | 
   return { id, decision, reason: source.reason, instead: source.instead, undo: source.undo };
 }
 
-function findFaults(layers: Layers, file: PolicyFile): Fault[] {
+function findFaults(layers: Layers, file: LayerFile): Fault[] {
   const faults: Fault[] = [];
   const own = new Map<string, Pick<RuleSource, "decision" | "when">>();
   const builtIn = builtInCatalogue();
@@ -69,7 +74,7 @@ function findFaults(layers: Layers, file: PolicyFile): Fault[] {
   return faults;
 }
 
-function extend(layers: Layers, file: PolicyFile, approved: boolean): Extension {
+function extend(layers: Layers, file: LayerFile, approved: boolean): Extension {
   const [fault, ...faults] = findFaults(layers, file);
   if (fault) return { faults: [fault, ...faults] };
   const withheld: Fault["path"][] = [];
@@ -139,6 +144,7 @@ function merge(layers: Layers): LayeredPolicy {
     mayBeSecret: (location) => catalogues.some((catalogue) => catalogue.mayBeSecret(location)),
     fileRules: (location) => catalogues.flatMap((catalogue) => catalogue.fileRules(location)),
     commandRules: (program) => catalogues.flatMap((catalogue) => catalogue.commandRules(program)).map(withExceptions),
+    expressionRules: () => catalogues.flatMap((catalogue) => catalogue.expressionRules()),
     extend: (file, approved) => extend(layers, file, approved),
   };
 }

@@ -18,6 +18,12 @@ export interface CommandRule {
   readonly matches: (invocation: Invocation) => boolean;
 }
 
+/** Raised by a command whose text matches. */
+export interface ExpressionRule {
+  readonly id: string;
+  readonly expression: RegExp;
+}
+
 export interface FileRule {
   readonly id: string;
   /** For a settings file in which only some settings matter: whether this lower-case, dotted key is one. */
@@ -42,4 +48,5 @@ export interface Policy {
   fileRules(location: Location): FileRule[];
   /** One entry for each pattern that names this program. */
   commandRules(program: string): readonly CommandRule[];
+  expressionRules(): readonly ExpressionRule[];
 }
