@@ -75,11 +75,14 @@ function fail(error: unknown): void {
   process.exitCode = EXIT.failure;
 }
 
-// A reader such as `head` may close the pipe before the output ends.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") fail(error);
-  process.exit();
-});
+// A reader such as `head` may close the pipe before the output ends. The command still finishes what it began.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code === "EPIPE") return;
+    fail(error);
+    process.exit();
+  });
+}
 
 const given = process.argv.slice(2);
 const onlySwitches = given.length > 0 && given.every((word) => ACCESS_FLAGS.includes(word));

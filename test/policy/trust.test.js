@@ -1,4 +1,5 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -41,6 +42,14 @@ test("belay trust shows the file, needs agreement, logs, lists and revokes", () 
   expect(belay(sandbox, "trust", "--revoke", POLICY).status).toBe(0);
   expect(listed(sandbox)).toEqual([]);
   expect(belay(sandbox, "log").stdout).toMatch(/^(?=.*Trusted )(?=.*Withdrew trust)/s);
+}, 60_000);
+
+test("a command finishes its work when the reader of its output has gone", async () => {
+  using sandbox = open();
+  const child = spawn(process.execPath, [CLI, "trust", POLICY, "--yes"], { cwd: sandbox.workspace, env: sandbox.env });
+  child.stdout.destroy();
+  expect(await once(child, "exit")).toEqual([0, null]);
+  expect(belay(sandbox, "log").stdout).toContain("Trusted ");
 }, 60_000);
 
 test("belay trust names what is wrong", () => {

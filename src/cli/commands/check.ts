@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import { PassThrough, type Readable } from "node:stream";
 import { Option, type Command } from "commander";
 import * as z from "zod/mini";
@@ -99,7 +98,9 @@ async function checkBatch(defaults: CheckOptions): Promise<void> {
       const text = line.trim();
       if (text) answers += jsonLine(await answer(text, number, checker));
     }
-    if (!process.stdout.write(answers)) await once(process.stdout, "drain");
+    const failure = await new Promise((written) => process.stdout.write(answers, written));
+    // Nobody reads the answers any more, and the input may be endless.
+    if (failure) return;
   }
 }
 
