@@ -26,7 +26,7 @@ const upperSnake = (text: string): string =>
 
 /** What the value is called: its key, or the option before it. */
 const labelOf = (path: FieldPath, previous = ""): string =>
-  typeof path.at(-1) === "string" ? String(path.at(-1)) : (/^--?([\w-]+)$/.exec(previous)?.[1] ?? "");
+  typeof path.at(-1) === "string" ? String(path.at(-1)) : (/^--?[\w-]+$/.exec(previous)?.[0] ?? "");
 
 /** The redactor goes by a value's name too, so it sees the two together. */
 function secretsIn(text: string, label: string, redactor: Redactor): Range[] {

@@ -55,6 +55,15 @@ describe("credentials in the source", () => {
     expect((await fix(project)).change.after).toBe(saved({ ...REFERRING, ...second("${GITHUB_TOKEN_2}") }));
   });
 
+  test("a bare --key and a cookie are credentials too", async () => {
+    const servers = (key, cookie) => ({
+      a: { command: "gateway", args: ["--key", key, "--key", "server.pem"] },
+      b: { serverUrl: "https://example.com/mcp", headers: { Cookie: cookie } },
+    });
+    using project = makeProject(servers("3f2b8c1e-9a4d-4e6f-8b7a-1c2d3e4f5a6b", "sid=abc123"), { committed: {} });
+    expect((await fix(project)).change.after).toBe(listOf(servers("${A_KEY}", "${B_COOKIE}")));
+  });
+
   test("the fix speaks the file's own syntax", async () => {
     const toml = `[mcp_servers.a] # mine\ncommand = "a"\nenv = { GITHUB_TOKEN = "${TOKEN}" }\n[mcp_servers.b]\ncommand = "b"\nargs = ["${TOKEN}"]\n`;
     const unsaved = { ".codex/config.toml": toml, ".vscode/mcp.json": JSON.stringify({ servers: LITERAL }) };

@@ -31,8 +31,11 @@ const PATTERNS = [
   /:\/\/([\w-]{24,256})(?::|:x-oauth-basic)?@/dg,
   /\bBearer[ \t]{1,8}(?=[a-z-]{0,20}[A-Z\d._])([\w.~+/-]{10}[\w.~+/=-]*)/dg,
   /\bauthorization\\?["']?[ \t]{0,8}[:=][ \t]{0,8}\\?["']?(?:bearer|basic|token)[ \t]{1,8}([\w.~+/=-]+)/dgi,
-  /\b(?:set-)?cookie: ([\w.-]{1,80}=[^\s"'`\\;$]+(?:; [\w.-]{1,80}=[^\s"'`\\;$]+){0,50})/dgi,
+  /\b(?:set-)?cookie(?:: |["']? ?[:=] ?["'])([\w.-]{1,80}=[^\s"'`\\;$]+(?:; [\w.-]{1,80}=[^\s"'`\\;$]+){0,50})/dgi,
   /[?&](?:key|sig|signature|X-Amz-Signature)=([\w%.+/-]{16}[\w%.+/=-]*)/dg,
+  // The option also takes a file or an object's name, so only a UUID or an unbroken run with a digit counts.
+  /--key["']?[\s,:=]{1,200}["']?([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?=[a-z]{0,60}\d)[a-z\d]{16,256})(?![\w./-])/dgi,
+  /\/\/mcp\.zapier\.com\/api\/mcp\/s\/([\w%+=-]{16,512})/dg,
 ];
 
 const KEY_HEADER = /-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
