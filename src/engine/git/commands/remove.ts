@@ -35,6 +35,9 @@ async function remove(args: readonly string[], call: GitCall): Promise<void> {
   await loseFiles({ verb: "deletes", loss, index: true, isNamed: pathspec.isNamed }, repository, step);
   const tracked = pathspec.scope.flatMap((path) => tree.index.within(path)).filter((path) => pathspec.matches(path));
   const paths = [...new Set([...tracked, ...changes.map(({ path }) => path)])];
+  // Files that an undo puts back must be in the index again too.
+  const repositories = [{ root: repository.root, index: true, refs: [] }];
+  if (paths.length > 0) step.emit({ kind: "discard", atRisk: { paths: [], repositories, onlyCopy: false } });
   step.emit({ kind: "delete", paths, recursive: false, swept: false });
   await step.settle();
   note(call, { kind: "stage", selection: pathspec, reach: "tracked" });
