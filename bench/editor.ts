@@ -4,6 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import * as chain from "../src/store/audit/chain.ts";
+import { readLog } from "../src/store/audit/read.ts";
 import { makePrivateFolder } from "../src/store/private-files.ts";
 import { writeState } from "../src/store/state-file.ts";
 import { EditorWindow } from "../test/support/editor-window.js";
@@ -112,7 +113,12 @@ try {
       .dispatchEvent("click");
     await appears(window.row(`step number ${LARGE}.`));
   };
+  // The window is still starting its other extensions at first.
+  await new Promise((resolve) => setTimeout(resolve, 5000));
   report("Activity on 100,000 entries, first opening", [await time(openActivity)]);
+  report("Reading its newest 100 entries", [
+    await time(() => readLog({ env, cwd: workspace, platform: process.platform }, { limit: 100 })),
+  ]);
 
   const remove = () => callHook("Bash", { command: "rm -rf drafts" });
   report("Hook call to visible request, panel closed", await repeat(() => timeRequest(window, remove, ".items")));

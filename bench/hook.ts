@@ -65,17 +65,35 @@ function report(name: string, times: readonly number[] = [], peerTimes?: readonl
 
 const everyday = EVERYDAY.map((command) => () => running(command));
 
+/** Started from Node, even an empty shell costs milliseconds, which is Node's time and not the hook's. */
+function startedByShell(commands: readonly string[], rounds: number): number[][] {
+  const loop = `while IFS= read -r line; do for command; do
+    start=$EPOCHREALTIME; /bin/sh -c "$command" <<<"$line"; echo $start $EPOCHREALTIME; done; done`;
+  const input = Array.from({ length: rounds }, (_, at) => `${everyday[at % everyday.length]?.()}\n`).join("");
+  const spans = scratch
+    .run("/bin/bash", ["-c", loop, "bash", ...commands], { input })
+    .trim()
+    .split("\n");
+  const times = spans.map((span) => span.split(" ").map(Number)).map(([start = 0, end = 0]) => (end - start) * 1000);
+  return commands.map((_, which) => times.filter((_, at) => at % commands.length === which));
+}
+
 async function withService(): Promise<void> {
   belay("service", "start");
   const tasks = [peer, hook, hook, "read -r payload; :"].map((command, at) =>
     inTurn(at === 2 ? "/bin/bash" : "/bin/sh", command, everyday),
   );
   await interleave(20, tasks);
-  const [peerTimes, underSh, underBash, bare] = await interleave(200, tasks);
+  const [peerTimes, underSh, underBash, bare] = await interleave(100, tasks);
   report("cc-safety-net", peerTimes);
   report("Service up, started by sh (Claude Code)", underSh, peerTimes);
   report("Service up, started by bash (Codex, Gemini, Copilot)", underBash, peerTimes);
   report("A shell that only reads the payload", bare);
+
+  const [peerAlone, hookAlone, bareAlone] = startedByShell([peer, hook, "read -r payload; :"], 100);
+  report("Timed from a shell: cc-safety-net", peerAlone);
+  report("Timed from a shell: service up", hookAlone, peerAlone);
+  report("Timed from a shell: a shell that only reads the payload", bareAlone);
 
   const file = (name: string): string => join(workspace, name);
   const others: Record<string, () => string> = {
@@ -107,7 +125,7 @@ async function withoutService(): Promise<void> {
     inTurn("/bin/sh", hook, everyday),
   ];
   const rounds: number[][][] = [];
-  for (let round = 0; round < 40; round++) {
+  for (let round = 0; round < 20; round++) {
     rmSync(join(home, ".belay/service"), { recursive: true, force: true });
     await sleep(50);
     rounds.push(await interleave(1, tasks));
