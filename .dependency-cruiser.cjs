@@ -19,7 +19,7 @@ module.exports = {
       severity: "error",
       // The build puts the grammar's bytes in place of that module.
       from: { path: "^src/engine/", pathNot: "ruby/grammar\\.ts$" },
-      to: { dependencyTypes: ["core"], pathNot: "^(node:)?(path|url|util|zlib)" },
+      to: { dependencyTypes: ["core"], pathNot: "^(node:)?(path|url|util|vm|zlib)" },
     },
     {
       name: "store-knows-no-feature",
