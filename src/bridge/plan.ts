@@ -1,6 +1,7 @@
 // Builds a job's command from its order, and passes all of it through the guard. Done to prepare, and again to start.
 import { findProgram } from "../engine/programs/index.ts";
 import { programName } from "../engine/programs/names.ts";
+import { systemShell } from "../guard/own-command.ts";
 import { checkCommand } from "../guard/check.ts";
 import { judgeIn, openScene } from "../guard/scene.ts";
 import { showFindings } from "../guard/show.ts";
@@ -73,7 +74,7 @@ export async function screenOracle(caller: Caller, command: string, cwd: string)
   const { findings } = await checkCommand(caller, {
     command,
     cwd,
-    shell: caller.platform === "win32" ? "cmd" : "bash",
+    shell: systemShell(caller),
   });
   if (findings.length > 0) throw refusal("the oracle", findings);
 }

@@ -1,6 +1,7 @@
 // The process that owns one job. It is no child of a window or a terminal, and only it ends the worker.
 import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { systemShell } from "../guard/own-command.ts";
 import { log } from "../guard/log.ts";
 import { judgeIn } from "../guard/scene.ts";
 import { showFindings } from "../guard/show.ts";
@@ -95,9 +96,7 @@ async function runOracle(
   try {
     await screenOracle(caller, command, terms.worktree);
     const scene = await workerScene({ ...caller, env: { ...env, BELAY_HOME: belayHome(caller) } }, terms);
-    const { findings } = await judgeIn(scene, [
-      { kind: "run", command, shell: caller.platform === "win32" ? "cmd" : "bash" },
-    ]);
+    const { findings } = await judgeIn(scene, [{ kind: "run", command, shell: systemShell(caller) }]);
     const inScripts = findings.filter(
       (finding) => finding.route.length > 0 && finding.rule !== "manifest.read" && stopsWorker(finding),
     );

@@ -2,6 +2,7 @@ import { chmodSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import { systemShell } from "../guard/own-command.ts";
 import { checkCommand } from "../guard/check.ts";
 import { isRestricted } from "../guard/windows.ts";
 import { recordEvent } from "../store/audit/record.ts";
@@ -94,7 +95,7 @@ async function runInCopy(caller: Caller, { root, changes, regression, signal }: 
   await using shadow = await makeShadow(caller, root, caller.env.TMPDIR || tmpdir(), signal);
   for (const change of changes) applyTo(shadow.root, change);
   // Judged with the change in place, which may have altered what the command runs.
-  const shell = caller.platform === "win32" ? "cmd" : "bash";
+  const shell = systemShell(caller);
   const [objection] = (await checkCommand(caller, { command, cwd: shadow.root, shell })).findings;
   if (objection)
     throw new Error(`"${command}" ${[...objection.route, objection.detail].join(" → ")} [${objection.rule}]`);

@@ -14,7 +14,7 @@ import { loadRedactor } from "../store/redact/redactor.ts";
 import { findWorkspace } from "../workspace/index.ts";
 import { underManifests } from "./confine.ts";
 import type { ShownFinding } from "./request.ts";
-import { isUndoable, JUDGE_BUDGET_MS, openScene, situationOf, type Scene } from "./scene.ts";
+import { findingsAtLevel, JUDGE_BUDGET_MS, openScene, situationOf, type Scene } from "./scene.ts";
 import { showFindings } from "./show.ts";
 
 export interface CommandToCheck {
@@ -66,7 +66,7 @@ async function lookAt(caller: Caller, { cwd = ".", agent, manifest }: Place): Pr
 
 async function checkIn({ scene, roots, situation, redactor }: Look, action: Action): Promise<Check> {
   const verdict = await judge([action], situation);
-  const open = verdict.findings.filter((finding) => scene.policy.level !== "relaxed" || !isUndoable(finding, verdict));
+  const open = findingsAtLevel(scene, verdict);
   const decision = open[0]?.decision ?? "allow";
   const snapshot = decision !== "deny" && verdict.atRisk !== undefined;
   const check: Check = { decision, findings: [], snapshot, roots, problems: scene.problems };

@@ -4,7 +4,7 @@ import type { Caller } from "../store/caller.ts";
 import { findWorkspace } from "../workspace/index.ts";
 import { undoScopeOf } from "./call.ts";
 import { log } from "./log.ts";
-import { isUndoable, judgeIn, openScene, type Scene } from "./scene.ts";
+import { findingsAtLevel, judgeIn, openScene, type Scene } from "./scene.ts";
 
 const SNAPSHOT_MS = 60_000;
 
@@ -17,7 +17,7 @@ export const systemShell = ({ platform }: Caller): "cmd" | "bash" => (platform =
 async function judgeOwn(caller: Caller, cwd: string, command: string): Promise<[Scene, Verdict, objection?: string]> {
   const scene = await openScene(caller, cwd, findWorkspace({ ...caller, cwd }).roots);
   const verdict = await judgeIn(scene, [{ kind: "run", command, shell: systemShell(caller) }]);
-  const open = verdict.findings.find((finding) => scene.policy.level !== "relaxed" || !isUndoable(finding, verdict));
+  const [open] = findingsAtLevel(scene, verdict);
   return [scene, verdict, open && `${[...open.route, open.detail].join(" → ")} [${open.rule}]`];
 }
 

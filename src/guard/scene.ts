@@ -50,3 +50,7 @@ export function verdictOf(policy: Policy, rule: "check.limit" | "check.incomplet
 /** A loss that the verdict's snapshot would undo: what `relaxed` and away mode let through. */
 export const isUndoable = ({ decision, undo }: Finding, { atRisk }: Verdict): boolean =>
   decision === "ask" && undo === "snapshot" && atRisk !== undefined;
+
+/** The findings that the level leaves standing, before any pause or permission. */
+export const findingsAtLevel = ({ policy }: Scene, verdict: Verdict): Finding[] =>
+  verdict.findings.filter((finding) => policy.level !== "relaxed" || !isUndoable(finding, verdict));
